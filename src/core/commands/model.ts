@@ -1,0 +1,50 @@
+import type { RunControls } from '../run/model';
+import type { Rows } from '../table';
+import type { Workspace } from '../workspace';
+
+/** What the console and the CLI each give a command. */
+export interface CommandContext extends RunControls {
+  workspace: Workspace;
+  /** Asks before something is replaced or dropped. A shell that cannot ask answers `unattended`. */
+  confirm(question: string, options: { detail?: string; unattended: boolean }): Promise<boolean>;
+}
+
+export interface Arguments {
+  positionals: readonly string[];
+  /** The last value of an option. */
+  option(name: string): string | undefined;
+  /** Every value of an option that may repeat, or hold a list with commas. */
+  list(name: string): string[];
+  flag(name: string): boolean;
+}
+
+/** A command's answer. It has failed when it has errors. */
+export interface Report {
+  /** For a person, shown after the table. */
+  lines?: readonly string[];
+  table?: Rows;
+  /** For `--json`, beside the table's columns and rows. */
+  data?: Readonly<Record<string, unknown>>;
+  errors?: readonly string[];
+  warnings?: readonly string[];
+  /** A file that the command made, which the page opens in the editor. */
+  created?: string;
+}
+
+export type Handler = (context: CommandContext, args: Arguments) => Promise<Report>;
+
+export interface OptionSpec {
+  help: string;
+  /** What its value is called in the help; a flag has none. */
+  value?: string;
+  short?: string;
+}
+
+export interface CommandSpec {
+  summary: string;
+  /** `NODE` is required, `[NODE]` is optional, and `NODE...` may repeat. */
+  positionals?: readonly string[];
+  options?: Readonly<Record<string, OptionSpec>>;
+  /** Loaded on first use, which keeps the first paint and the CLI's start small. */
+  load(): Promise<Handler>;
+}

@@ -1,0 +1,49 @@
+/** A place in a project file. Lines and columns count from 1. */
+export interface Place {
+  file: string;
+  line: number;
+  column?: number;
+  /** How many characters to underline; without it, the rest of the line. */
+  length?: number;
+}
+
+/** An edit that mends a mistake in one click. */
+export type Repair =
+  | { type: 'add-input'; id: string }
+  | { type: 'replace'; text: string }
+  | { type: 'make-source'; path: string }
+  | { type: 'set-param'; path: readonly string[]; value: string };
+
+/** A user's mistake. The editor, the graph and the CLI all show the same one. */
+export interface Diagnostic extends Place {
+  severity: 'error' | 'warning';
+  code: string;
+  cause: string;
+  /** What to do about it, as a sentence. */
+  fix?: string;
+  repairs?: readonly Repair[];
+  node?: string;
+}
+
+export function formatDiagnostic({ file, line, node, cause, fix }: Diagnostic): string {
+  return `${file}:${line}: ${node ? `${node}: ` : ''}${cause}${fix ? ` ${fix}` : ''}`;
+}
+
+export type ErrorDetails = Partial<Omit<Diagnostic, 'severity' | 'cause'>>;
+
+/** A failure whose message is written for the user. Without a place, it is shown at the node that was running. */
+export class UserError extends Error {
+  readonly details: ErrorDetails;
+
+  constructor(message: string, details: ErrorDetails = {}) {
+    super(message);
+    this.details = details;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  if (!(error instanceof UserError)) return error instanceof Error ? error.message || error.name : String(error);
+  const { file, line, fix } = error.details;
+  const place = file ? `${file}${line ? `:${line}` : ''}: ` : '';
+  return `${place}${error.message}${fix ? ` ${fix}` : ''}`;
+}

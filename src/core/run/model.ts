@@ -1,0 +1,62 @@
+import type { Diagnostic } from '../diagnostic';
+import type { Request } from '../plan/model';
+import type { Session } from '../ports';
+import type { Body, Node } from '../project/model';
+import type { History, NodeRecord, NodeReport, Result, SliceChange, Verdict } from '../store/manifest';
+import type { Workspace } from '../workspace';
+
+export type RunEvent =
+  /** The nodes that may run, in order. */
+  | { type: 'planned'; ids: readonly string[] }
+  | { type: 'started'; id: string; reason: string }
+  | { type: 'progress'; id: string; label: string; fraction?: number }
+  | { type: 'log'; id: string; text: string }
+  /** The record's result can be opened from now on, though it is not stored until `committed`. */
+  | { type: 'finished'; report: NodeReport; record: NodeRecord | undefined }
+  | { type: 'storing'; fraction: number }
+  | { type: 'committed' };
+
+export interface RunControls {
+  signal?: AbortSignal;
+  onEvent?: (event: RunEvent) => void;
+}
+
+/** One node to build. A run and a preview give a builder the same job; only a run stores the outcome. */
+export interface Job<B extends Body = Body> {
+  workspace: Workspace;
+  session: Session;
+  signal: AbortSignal | undefined;
+  now: Date;
+  request: Request;
+  node: Node;
+  body: B;
+  /** The result of each input that has one, by id, in order. */
+  inputs: ReadonlyMap<string, Result>;
+  /** A source's files: the hash of each by path. */
+  files: Readonly<Record<string, string>>;
+  previous: NodeRecord | undefined;
+  log(text: string): void;
+  progress(label: string, fraction?: number): void;
+}
+
+export interface Outcome {
+  result?: Result;
+  /** Kept with the result, and repeated until the node is built again. */
+  warnings?: readonly Diagnostic[];
+  /** Said once, by this run. */
+  notices?: readonly Diagnostic[];
+  history?: History;
+  verdict?: Verdict;
+  slices?: readonly SliceChange[];
+  /** Only part of what was due has been loaded, so a node that was stale stays stale. */
+  partial?: boolean;
+}
+
+/** Builds one type of node. It fails by throwing, with a `UserError` when it knows the place. */
+export type Builder<B extends Body> = (job: Job<B>) => Promise<Outcome>;
+
+export interface RunReport {
+  nodes: readonly NodeReport[];
+  diagnostics: readonly Diagnostic[];
+  cancelled: boolean;
+}

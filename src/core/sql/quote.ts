@@ -1,0 +1,18 @@
+import type { Column } from '../table';
+
+export function quoteName(name: string): string {
+  return `"${name.replaceAll('"', '""')}"`;
+}
+
+export function quoteText(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
+
+/** `"a", "b"`, or with a table's alias `t."a", t."b"`. */
+export function columnList(columns: readonly Pick<Column, 'name'>[], alias?: string): string {
+  return columns.map(({ name }) => (alias ? `${alias}.` : '') + quoteName(name)).join(', ');
+}
+
+export function timestampLiteral(time: Date | number): string {
+  return `TIMESTAMP '${new Date(time).toISOString().replace('T', ' ').replace('Z', '')}'`;
+}

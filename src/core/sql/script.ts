@@ -1,0 +1,36 @@
+import { UserError, type ErrorDetails } from '../diagnostic';
+import type { MappedText } from './mapped-text';
+
+export interface Statement {
+  /** With each `ref()` written as a table name. */
+  sql: MappedText;
+  /** Whether it returns rows. */
+  isQuery: boolean;
+}
+
+/** A table name that the SQL uses for a node. */
+export interface Binding {
+  /** `['input_0']`, `['orders']` or `['source', 'orders']`. */
+  name: readonly string[];
+  id: string;
+}
+
+/** A user's SQL, checked and ready for an engine. */
+export interface Script {
+  /** The whole text, after `{{ }}` is filled in. */
+  sql: MappedText;
+  statements: readonly Statement[];
+  bindings: readonly Binding[];
+  readsClock: boolean;
+}
+
+/** A mistake in a user's SQL. */
+export class ScriptError extends UserError {
+  /** Where it is, in the text that the SQL came from. */
+  readonly offset: number;
+
+  constructor(message: string, offset: number, details: ErrorDetails = {}) {
+    super(message, details);
+    this.offset = offset;
+  }
+}

@@ -1,0 +1,167 @@
+/** The stored record of what runs have built. docs/storage.md describes it; a change here needs a new version. */
+import type { Diagnostic } from '../diagnostic';
+import type { Column } from '../table';
+
+export const MANIFEST_VERSION = 1;
+export const PRODUCTION = 'production';
+
+export type Grain = 'hour' | 'day' | 'month';
+
+/** An immutable run of rows, which only the engine opens. */
+export interface Segment {
+  id: string;
+  rows: number;
+  /** Bytes in the store; 0 until it is packed. */
+  size: number;
+  /** As it was written, which may be before the node gained, lost or widened a column. */
+  columns: readonly Column[];
+}
+
+/** Why a slice may not equal a full load. */
+export type SliceDoubt = 'outdated' | 'differs' | 'unverified';
+
+/** The rows of one period of an incremental node, or of one file of a source. */
+export interface Slice {
+  /** A period (`2026-10-12`), `NO_TIME`, `WHOLE` or a file's path. */
+  key: string;
+  rows: number;
+  /** The sum of the rows' hashes. */
+  digest: string;
+  /** Absent when it has no rows. */
+  segment?: string;
+  /** The first and last time in each DATE or TIMESTAMP column, as milliseconds since 1970. */
+  spans?: Record<string, [number, number]>;
+  doubt?: SliceDoubt;
+  /** A period's newest time that was not in the future when it was loaded. */
+  newest?: number;
+  /** A file's content hash, and what the reader learned of its types. */
+  file?: { hash: string; evidence: unknown };
+}
+
+export const NO_TIME = 'no time';
+export const WHOLE = 'all rows';
+
+export interface Result {
+  columns: readonly Column[];
+  rows: number;
+  /** Covers the columns and the rows, in any order. */
+  digest: string;
+  /** Covers the order of the rows. */
+  order: string;
+  segments: readonly Segment[];
+  slices?: readonly Slice[];
+}
+
+/** Hashes of a node's definition, in the parts that a person can be told about. */
+export interface Meaning {
+  /** SQL tokens or Python code. */
+  code: string;
+  /** Options that change the rows, and the inputs' ids in order. */
+  settings: string;
+  /** Options that change which rows are loaded, and not what they hold. */
+  loading: string;
+  /** The dates that the node reads from the clock; empty when it reads none. */
+  clock: string;
+}
+
+/** All that a result was built from. */
+export interface Fingerprint {
+  meaning: Meaning;
+  files: Record<string, string>;
+  inputs: readonly { digest: string; order: string }[];
+}
+
+/** From `from` up to but not including `to`, as milliseconds since 1970. Null is open-ended. */
+export interface Range {
+  from: number | null;
+  to: number | null;
+}
+
+/** A digest of some of an input's rows, and the times that they span. */
+export interface InputMark {
+  digest: string;
+  span: [number, number] | null;
+}
+
+/** What an incremental node remembers beside its slices. */
+export interface History {
+  timeColumn: string | null;
+  grain: Grain;
+  /** The periods that runs have loaded. */
+  covered: readonly Range[];
+  /** The meaning that the slices without a doubt were loaded under. */
+  logic: string;
+  /** For each input as last read, marks that let a later change be dated. */
+  marks: readonly { digest: string; parts: Record<string, InputMark> | null }[];
+  /** What is left of an interrupted backfill. */
+  unfinished?: { asked: Range; left: Range; basis: string };
+}
+
+export interface Verdict {
+  outcome: 'pass' | 'warn' | 'fail';
+  /** When time alone will turn it, as milliseconds since 1970. */
+  turnsAt?: number;
+}
+
+export interface NodeRecord {
+  /** Stays the same when the node is renamed. */
+  key: string;
+  file: string;
+  /** Other ids that the result answers to. */
+  aliases?: readonly string[];
+  /** Absent until a run succeeds, and after a dated run leaves part of the window unloaded. */
+  fingerprint?: Fingerprint;
+  /** The last good output. A rule has none. */
+  result?: Result;
+  /** The clock of the run that built the result, in ISO form. */
+  builtAt?: string;
+  milliseconds?: number;
+  /** Repeated by every plan and run until the node is built again. */
+  warnings?: readonly Diagnostic[];
+  /** Set when the last attempt failed. */
+  failure?: { diagnostic: Diagnostic; fingerprint: Fingerprint };
+  history?: History;
+  verdict?: Verdict;
+}
+
+/** Records by node id. */
+export type Records = Readonly<Record<string, NodeRecord>>;
+
+export interface TrashEntry {
+  id: string;
+  removedAt: string;
+  record: NodeRecord;
+}
+
+export interface SliceChange {
+  key: string;
+  added: number;
+  changed: number;
+  removed: number;
+}
+
+export interface NodeReport {
+  id: string;
+  status: 'ran' | 'cached' | 'failed' | 'skipped';
+  rows?: number;
+  milliseconds?: number;
+  /** Why it ran, or why it was skipped. */
+  reason?: string;
+  slices?: readonly SliceChange[];
+}
+
+export interface Commit {
+  version: typeof MANIFEST_VERSION;
+  id: string;
+  parent: string | null;
+  /** Shared by the commits of one backfill, which are undone together. */
+  runId: string;
+  at: string;
+  /** What made it, as a person would type it: `run --all`. */
+  command: string;
+  /** The nodes that ran or failed. */
+  reports: readonly NodeReport[];
+  nodes: Records;
+  /** Incremental history of removed nodes, kept until the user empties it. */
+  trash: readonly TrashEntry[];
+}

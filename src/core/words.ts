@@ -1,0 +1,37 @@
+import { distance } from 'fastest-levenshtein';
+
+/** `1 row`, `10,181 rows`. */
+export function count(n: number, noun: string, plural = `${noun}s`): string {
+  return `${groupDigits(n)} ${n === 1 ? noun : plural}`;
+}
+
+// Not toLocaleString: loading the locale data would be a tenth of a CLI run that has nothing to do.
+export function groupDigits(n: number): string {
+  return String(n).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+/** `a, b and c`, or past `most` items `a, b and 7 more`. */
+export function listOf(items: readonly string[], most = Infinity): string {
+  const shown = items.length > most ? [...items.slice(0, most), `${items.length - most} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : (shown[0] ?? '');
+}
+
+export function formatDuration(ms: number): string {
+  return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
+}
+
+/** The candidate that `word` is most likely a misspelling of. */
+export function closest(word: string, candidates: Iterable<string>): string | undefined {
+  let best: string | undefined;
+  let bestDistance = Math.min(3, Math.max(1, Math.floor(word.length / 2))) + 1;
+  for (const candidate of candidates) {
+    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
+    if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
+  }
+  return best;
+}
+
+export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
+  const match = closest(word, candidates);
+  return match && `Did you mean "${match}"?`;
+}

@@ -1,0 +1,26 @@
+import type { Clock, Engine, Files, Session, Store } from './ports';
+
+/** One project and the ports that serve it. The page and the CLI each build one, and pass it to the same code. */
+export interface Workspace {
+  files: Files;
+  store: Store;
+  engine: Engine;
+  clock: Clock;
+  /** The head whose results are read and written: `PRODUCTION`, or an environment's. */
+  head: string;
+  /** The values of `{{ env:NAME }}` and `${NAME}`. */
+  variables: Readonly<Record<string, string | undefined>>;
+}
+
+export async function withSession<T>(
+  engine: Engine,
+  signal: AbortSignal | undefined,
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  const session = await engine.session(signal);
+  try {
+    return await work(session);
+  } finally {
+    await session.close();
+  }
+}
