@@ -27,6 +27,8 @@ export interface Slice {
   rows: number;
   /** The sum of the rows' hashes. */
   digest: string;
+  /** Covers the order of its rows, where that order is the user's own. */
+  order?: string;
   /** Absent when it has no rows. */
   segment?: string;
   /** The first and last time in each DATE or TIMESTAMP column, as milliseconds since 1970. */

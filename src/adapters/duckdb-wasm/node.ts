@@ -1,0 +1,77 @@
+import { createRequire } from 'node:module';
+import type * as duckdb from '@duckdb/duckdb-wasm/blocking';
+import { randomId } from '../../core/hash';
+import type { Database } from '../duckdb/database';
+import { cellsOf } from './cells';
+import { confinedRuntime, mountedFile, type MountedFile } from './node-runtime';
+
+const FOLDER = '/freshet/';
+
+/** The page's own build of DuckDB, in this process. Its runtime is a global, so a process holds one at a time. */
+export async function startNodeDatabase(): Promise<Database> {
+  const require = createRequire(import.meta.url);
+  const library = require('@duckdb/duckdb-wasm/dist/duckdb-node-blocking.cjs') as typeof duckdb;
+  const bundle = { mainModule: require.resolve('@duckdb/duckdb-wasm/dist/duckdb-eh.wasm'), mainWorker: '' };
+  const files = new Map<string, MountedFile>();
+
+  const db = await library.createDuckDB(
+    { mvp: bundle, eh: bundle },
+    new library.VoidLogger(),
+    confinedRuntime(library, files),
+  );
+  await db.instantiate();
+  // Without direct IO, a new database file is written with no tables in it.
+  db.open({ useDirectIO: true });
+  let alive = true;
+
+  function watched<T>(call: () => T): T {
+    try {
+      return call();
+    } catch (error) {
+      if (error instanceof WebAssembly.RuntimeError) alive = false;
+      throw error;
+    }
+  }
+
+  return {
+    folder: FOLDER,
+    get alive() {
+      return alive;
+    },
+    async connect() {
+      const connection = db.connect();
+      return {
+        execute: async (sql) => void watched(() => connection.useUnsafe((_, id) => db.runQuery(id, sql))),
+        query: async (sql) => cellsOf(watched(() => connection.query(sql))),
+        close: async () => connection.close(),
+      };
+    },
+    async mount(bytes) {
+      const path = FOLDER + randomId();
+      files.set(path, await mountedFile(bytes));
+      db.registerFileURL(path, path, library.DuckDBDataProtocol.NODE_FS, true);
+      return path;
+    },
+    async unmount(path) {
+      db.dropFile(path);
+      db.dropFile(`${path}.wal`);
+      files.get(path)?.close();
+      files.delete(path);
+    },
+    async writeFile(write) {
+      const path = FOLDER + randomId();
+      try {
+        await write(path);
+        return new Blob([db.copyFileToBuffer(path) as Uint8Array<ArrayBuffer>]);
+      } finally {
+        db.dropFile(path);
+        db.dropFile(`${path}.wal`);
+      }
+    },
+    async close() {
+      alive = false;
+      for (const file of files.values()) file.close();
+      files.clear();
+    },
+  };
+}

@@ -1,0 +1,25 @@
+import type { Bytes } from '../../core/ports';
+import type { Cell } from '../../core/table';
+
+export interface Connection {
+  /** Runs one or more statements. Aborting the signal interrupts them, where the driver can. */
+  execute(sql: string, signal?: AbortSignal): Promise<void>;
+  /** Runs a query whose columns are all VARCHAR. */
+  query(sql: string, signal?: AbortSignal): Promise<Cell[][]>;
+  close(): Promise<void>;
+}
+
+/** A started DuckDB: all that differs between the page, Node and the native build. */
+export interface Database {
+  /** The folder, ending in `/`, that holds every path from `mount` and `writeFile`. SQL can reach no other. */
+  readonly folder: string;
+  /** False once it has crashed; the engine then starts another. */
+  readonly alive: boolean;
+  connect(): Promise<Connection>;
+  /** Gives a new path that reads as the bytes. */
+  mount(bytes: Bytes): Promise<string>;
+  unmount(path: string): Promise<void>;
+  /** Gives `write` the path for a new database file, and returns the file. It leaves nothing behind on failure. */
+  writeFile(write: (path: string) => Promise<void>): Promise<Bytes>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,47 @@
+import type { Engine, Store } from '../../core/ports';
+import type { Database } from './database';
+import { startInstance, type Instance } from './instance';
+import { SegmentPool } from './segment-pool';
+import { openSession } from './session';
+
+interface Started {
+  instance: Instance;
+  pool: SegmentPool;
+}
+
+/** The engine over any build of DuckDB. Segment ids are unique, so one engine can serve several stores. */
+export function duckdbEngine(startDatabase: () => Promise<Database>, store: Pick<Store, 'readSegment'>): Engine {
+  let starting: Promise<Started> | undefined;
+  let current: Started | undefined;
+
+  async function start(): Promise<Started> {
+    try {
+      const instance = await startInstance(await startDatabase());
+      current = { instance, pool: new SegmentPool(instance, store) };
+      return current;
+    } catch (error) {
+      starting = undefined;
+      throw error;
+    }
+  }
+
+  function started(): Promise<Started> {
+    if (current && !current.instance.database.alive) current = starting = undefined;
+    return (starting ??= start());
+  }
+
+  return {
+    async session(signal) {
+      const { instance, pool } = await started();
+      return openSession(instance, pool, signal);
+    },
+    pack: async (segment) => (await started()).pool.pack(segment),
+    release(segmentIds) {
+      for (const id of segmentIds) current?.pool.release(id);
+    },
+    async stop() {
+      const stopping = await starting?.catch(() => undefined);
+      await stopping?.instance.database.close();
+    },
+  };
+}

@@ -1,0 +1,77 @@
+import { UserError } from '../../core/diagnostic';
+import { randomId } from '../../core/hash';
+import { quoteText } from '../../core/sql/quote';
+import type { Connection, Database } from './database';
+import { toSqlError } from './errors';
+
+/** A started and locked-down database. */
+export interface Instance {
+  database: Database;
+  /** The catalog that holds our own tables. */
+  work: string;
+  /** A name that no script can spell, which is what keeps scripts out of our tables and each other's. */
+  secretName(): string;
+  /** A connection whose errors are written for users. */
+  connect(signal?: AbortSignal): Promise<Connection>;
+}
+
+function guarded(connection: Connection, database: Database, sessionSignal: AbortSignal | undefined): Connection {
+  async function attempt<T>(sql: string, call: () => Promise<T>): Promise<T> {
+    sessionSignal?.throwIfAborted();
+    try {
+      return await call();
+    } catch (error) {
+      sessionSignal?.throwIfAborted();
+      if (error instanceof UserError) throw error;
+      const failure = toSqlError(error, sql);
+      // After one of these DuckDB refuses all further work, so the next session needs a new one.
+      if (['FATAL', 'INTERNAL'].includes(failure.kind)) await database.close();
+      throw failure;
+    }
+  }
+  return {
+    execute: (sql) => attempt(sql, () => connection.execute(sql, sessionSignal)),
+    query: (sql) => attempt(sql, () => connection.query(sql, sessionSignal)),
+    close: async () => (database.alive ? connection.close() : undefined),
+  };
+}
+
+export async function startInstance(database: Database): Promise<Instance> {
+  const secret = `freshet_${randomId()}`;
+  const work = `${secret}_work`;
+  let names = 0;
+
+  // The default catalog goes too: its name is known, so a script could leave tables in it for the next one.
+  const setup = await database.connect();
+  await setup.execute(`
+    SET autoinstall_known_extensions = false;
+    SET autoload_known_extensions = false;
+    SET custom_extension_repository = ${quoteText(database.folder)};
+    SET allowed_directories = [${quoteText(database.folder)}];
+    SET enable_external_access = false;
+    ATTACH ':memory:' AS ${work};
+    USE ${work};
+    DETACH memory`);
+  await setup.close();
+
+  return {
+    database,
+    work,
+    secretName: () => `${secret}_${(names += 1)}`,
+    async connect(signal) {
+      const connection = await database.connect();
+      await connection.execute(`USE ${work}; SET errors_as_json = true`);
+      return guarded(connection, database, signal);
+    },
+  };
+}
+
+/** Runs clean-up SQL on a connection of its own, which a cancelled session cannot do on its own one. */
+export async function withConnection<T>(instance: Instance, work: (connection: Connection) => Promise<T>): Promise<T> {
+  const connection = await instance.connect();
+  try {
+    return await work(connection);
+  } finally {
+    await connection.close();
+  }
+}

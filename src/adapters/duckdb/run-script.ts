@@ -1,0 +1,107 @@
+import { UserError } from '../../core/diagnostic';
+import type { ScriptOptions } from '../../core/ports';
+import { quoteName, timestampLiteral } from '../../core/sql/quote';
+import { ScriptError, type Script, type Statement } from '../../core/sql/script';
+import type { Column, Table } from '../../core/table';
+import type { Connection } from './database';
+import { SqlError } from './errors';
+import { withConnection, type Instance } from './instance';
+
+const CLOCK_TYPES = {
+  TIMESTAMP: ['now', 'get_current_timestamp', 'transaction_timestamp', 'current_localtimestamp'],
+  DATE: ['today', 'current_date'],
+  TIME: ['get_current_time', 'current_localtime'],
+};
+
+/** DuckDB's own clock needs the icu extension, and moves between statements. These give one clock, in UTC. */
+function clockMacros(now: Date): string[] {
+  return Object.entries(CLOCK_TYPES).flatMap(([type, names]) =>
+    names.map((name) => `CREATE TEMP MACRO "${name}"() AS CAST(${timestampLiteral(now)} AS ${type})`),
+  );
+}
+
+// The built-in gives a TIMESTAMPTZ, which without icu cannot even be cast to a date.
+const TO_TIMESTAMP = 'CREATE TEMP MACRO to_timestamp(seconds) AS make_timestamp(round(seconds::DOUBLE * 1e6)::BIGINT)';
+
+/** Inputs are views in a schema that is searched last, so a CTE or a table of the script's own wins. */
+function inputViews({ bindings }: Script, inputs: ReadonlyMap<string, Table>): string[] {
+  const schemas = new Set(['inputs']);
+  const views = bindings.flatMap(({ name, id }) => {
+    const table = inputs.get(id);
+    if (!table) return [];
+    const path = name.length > 1 ? name : ['inputs', ...name];
+    schemas.add(path[0] ?? '');
+    return `CREATE OR REPLACE VIEW ${path.map(quoteName).join('.')} AS FROM ${table.sql}`;
+  });
+  return [...[...schemas].map((schema) => `CREATE SCHEMA IF NOT EXISTS ${quoteName(schema)}`), ...views];
+}
+
+export async function describe(connection: Connection, sql: string): Promise<Column[]> {
+  const rows = await connection.query(`SELECT column_name, column_type FROM (DESCRIBE ${sql})`);
+  return rows.map(([name, type]) => ({ name: name ?? '', type: type ?? '' }));
+}
+
+/** Sends a statement inside our own SQL, and places an error within the statement. */
+async function send(connection: Connection, { sql }: Statement, before = '', after = ''): Promise<void> {
+  try {
+    await connection.execute(`${before}${sql.text}\n${after}`);
+  } catch (error) {
+    if (!(error instanceof SqlError)) throw error;
+    const offset = (error.position ?? 0) - before.length;
+    const endedEarly = offset >= sql.text.length && error.kind === 'Parser';
+    const message = endedEarly ? 'Parser Error: the SQL ends before the statement is complete.' : error.message;
+    const within = Math.max(0, Math.min(offset, sql.text.length - 1));
+    throw new ScriptError(message, sql.origin(within), error.details);
+  }
+}
+
+async function storeOutput(
+  connection: Connection,
+  query: Statement,
+  table: string,
+  where: ScriptOptions['where'],
+): Promise<void> {
+  const create = `CREATE OR REPLACE TABLE ${table} AS FROM (`;
+  if (!where) return send(connection, query, create, ')');
+  await send(connection, query, create, ') LIMIT 0');
+  await send(connection, query, create, `) WHERE ${where(await describe(connection, table))}`);
+}
+
+/** Runs a script in a database of its own, which is thrown away once the output is copied to `table`. */
+export async function runScript(
+  instance: Instance,
+  signal: AbortSignal | undefined,
+  {
+    script,
+    inputs,
+    options,
+    table,
+  }: { script: Script; inputs: ReadonlyMap<string, Table>; options: ScriptOptions; table: string },
+): Promise<Table> {
+  const output = script.statements.findLast((statement) => statement.isQuery);
+  if (!output) throw new UserError('The SQL has no query, so it gives no rows.', { fix: 'End it with a SELECT.' });
+
+  const scratch = instance.secretName();
+  const connection = await instance.connect(signal);
+  try {
+    await connection.execute(
+      [
+        `ATTACH ':memory:' AS ${scratch}`,
+        `USE ${scratch}`,
+        ...inputViews(script, inputs),
+        `SET search_path = '${scratch}.main,${scratch}.inputs'`,
+        ...(script.readsClock ? clockMacros(options.now) : []),
+        ...(/to_timestamp/i.test(script.sql.text) ? [TO_TIMESTAMP] : []),
+      ].join(';\n'),
+    );
+    for (const statement of script.statements) {
+      if (statement === output) await storeOutput(connection, statement, table, options.where);
+      else await send(connection, statement);
+    }
+    return { sql: table, columns: await describe(connection, table) };
+  } finally {
+    await connection.close();
+    if (instance.database.alive)
+      await withConnection(instance, (c) => c.execute(`DETACH DATABASE IF EXISTS ${scratch}`));
+  }
+}

@@ -1,0 +1,156 @@
+import { messageOf, UserError } from '../../core/diagnostic';
+import { randomId } from '../../core/hash';
+import type { Bytes, Store } from '../../core/ports';
+import { quoteText } from '../../core/sql/quote';
+import type { Segment } from '../../core/store/manifest';
+import type { Table } from '../../core/table';
+import { withConnection, type Instance } from './instance';
+
+// Idle segments stay open up to these limits, since attaching one again costs more than most queries.
+const IDLE_SEGMENTS = 256;
+const IDLE_CELLS = 40_000_000;
+// A table of a few rows takes 44 kB in small blocks and 524 kB in ordinary ones, but large tables write far slower.
+const SMALL_BLOCKS_UNDER_ROWS = 20_000;
+
+interface Opened {
+  table: string;
+  close(): Promise<void>;
+}
+
+interface Entry {
+  opened?: Promise<Opened>;
+  cells: number;
+  readers: number;
+  /** Not stored yet, so this entry is the only way to its rows. */
+  isNew: boolean;
+  packed?: Bytes;
+}
+
+export function damagedResult(why: string): UserError {
+  return new UserError(`A stored result is damaged (${why}).`, {
+    code: 'damaged-result',
+    fix: 'Rebuild it with `run --all --select NODE`, or go back to the run before with `undo`.',
+  });
+}
+
+/** The segments that are open in one database: new ones as tables in memory, stored ones as attached files. */
+export class SegmentPool {
+  private readonly entries = new Map<string, Entry>();
+  private readonly instance: Instance;
+  private readonly store: Pick<Store, 'readSegment'>;
+
+  constructor(instance: Instance, store: Pick<Store, 'readSegment'>) {
+    this.instance = instance;
+    this.store = store;
+  }
+
+  /** Takes over a table as a new segment, with its maker as the one reader. */
+  adopt({ sql, columns }: Table, rows: number): Segment {
+    const id = randomId();
+    const close = (): Promise<void> => withConnection(this.instance, (c) => c.execute(`DROP TABLE ${sql}`));
+    const opened = Promise.resolve({ table: sql, close });
+    this.entries.set(id, { opened, cells: rows * columns.length, readers: 1, isNew: true });
+    return { id, rows, size: 0, columns };
+  }
+
+  /** The segment's table, which stays until `leave` is called. */
+  async enter(segment: Segment): Promise<string> {
+    const entry = this.entries.get(segment.id) ?? {
+      cells: segment.rows * segment.columns.length,
+      readers: 0,
+      isNew: false,
+    };
+    // A Map keeps the order of insertion, so this makes it the most recently used.
+    this.entries.delete(segment.id);
+    this.entries.set(segment.id, entry);
+    entry.readers += 1;
+    try {
+      return (await (entry.opened ??= this.attach(segment, entry.packed))).table;
+    } catch (error) {
+      entry.readers -= 1;
+      entry.opened = undefined;
+      throw error;
+    }
+  }
+
+  leave(id: string): void {
+    const entry = this.entries.get(id);
+    if (entry) entry.readers -= 1;
+  }
+
+  async pack(segment: Segment): Promise<Bytes> {
+    const entry = this.entries.get(segment.id);
+    if (!entry) throw new UserError('The engine stopped before the result was stored. Run again.');
+    if (entry.packed) return entry.packed;
+    const table = await this.enter(segment);
+    try {
+      entry.packed = await this.instance.database.writeFile((path) => this.copy(table, segment.rows, path));
+      return entry.packed;
+    } finally {
+      this.leave(segment.id);
+      await this.trim();
+    }
+  }
+
+  release(id: string): void {
+    const entry = this.entries.get(id);
+    if (!entry) return;
+    // Never packed means never stored: nothing will ask for it again, so it is the first to go.
+    if (entry.isNew && !entry.packed) entry.cells = Infinity;
+    entry.isNew = false;
+    entry.packed = undefined;
+  }
+
+  /** Closes the idle segments that have gone longest without use. */
+  async trim(): Promise<void> {
+    const closing: Promise<Opened>[] = [];
+    let [segments, cells] = [0, 0];
+    for (const [id, entry] of [...this.entries].toReversed()) {
+      if (entry.readers > 0 || (entry.isNew && !entry.packed)) continue;
+      if (entry.opened && segments < IDLE_SEGMENTS && cells + entry.cells <= IDLE_CELLS) {
+        [segments, cells] = [segments + 1, cells + entry.cells];
+        continue;
+      }
+      if (entry.opened) closing.push(entry.opened);
+      entry.opened = undefined;
+      if (!entry.isNew) this.entries.delete(id);
+    }
+    for (const opened of closing) if (this.instance.database.alive) await (await opened).close();
+  }
+
+  private copy(table: string, rows: number, path: string): Promise<void> {
+    const file = this.instance.secretName();
+    const blocks = rows < SMALL_BLOCKS_UNDER_ROWS ? 'BLOCK_SIZE 16384, ' : '';
+    return withConnection(this.instance, async (connection) => {
+      await connection.execute(`ATTACH ${quoteText(path)} AS ${file} (${blocks}STORAGE_VERSION 'v1.4.0')`);
+      try {
+        await connection.execute(`CREATE TABLE ${file}.main.t AS FROM ${table}; CHECKPOINT ${file}`);
+      } finally {
+        await connection.execute(`DETACH ${file}`);
+      }
+    });
+  }
+
+  private async attach(segment: Segment, packed: Bytes | undefined): Promise<Opened> {
+    const bytes = packed ?? (await this.store.readSegment(segment.id));
+    if (!bytes) throw damagedResult('its file is missing');
+    // DuckDB-WASM hangs on a file that was cut short.
+    if (segment.size > 0 && bytes.size !== segment.size) throw damagedResult('its file has the wrong size');
+
+    const { database } = this.instance;
+    const file = this.instance.secretName();
+    const path = await database.mount(bytes);
+    const run = (sql: string): Promise<void> => withConnection(this.instance, (c) => c.execute(sql));
+    const close = async (): Promise<void> => {
+      await run(`DETACH DATABASE IF EXISTS ${file}`);
+      await database.unmount(path);
+    };
+    try {
+      await run(`ATTACH ${quoteText(path)} AS ${file} (TYPE duckdb, READ_ONLY)`);
+    } catch (error) {
+      if (database.alive) await close();
+      throw damagedResult(messageOf(error));
+    }
+    return { table: `${file}.main.t`, close };
+  }
+}

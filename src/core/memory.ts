@@ -1,0 +1,61 @@
+/** Files and a store that last only as long as the object: for trial runs that must touch nothing. */
+import { hashBytes } from './hash';
+import type { Bytes, Files, Store } from './ports';
+
+export function isUnder(path: string, folder: string, depth = Infinity): boolean {
+  if (path.startsWith('target/') || (folder !== '' && !path.startsWith(`${folder}/`))) return false;
+  return path.slice(folder === '' ? 0 : folder.length + 1).split('/').length <= depth;
+}
+
+export function memoryFiles(initial: Readonly<Record<string, string | Bytes>> = {}): Files {
+  const contents = new Map<string, { content: string | Bytes; hash?: Promise<string> }>(
+    Object.entries(initial).map(([path, content]) => [path, { content }]),
+  );
+  const bytesOf = (content: string | Bytes): Bytes => (typeof content === 'string' ? new Blob([content]) : content);
+  return {
+    list: async (folder, depth) => [...contents.keys()].filter((path) => isUnder(path, folder, depth)).sort(),
+    async read(path) {
+      const file = contents.get(path);
+      return file && bytesOf(file.content);
+    },
+    async readText(path) {
+      const content = contents.get(path)?.content;
+      return typeof content === 'object' ? new TextDecoder().decode(await content.arrayBuffer()) : content;
+    },
+    async hash(path) {
+      const file = contents.get(path);
+      return file && (file.hash ??= hashBytes(bytesOf(file.content)));
+    },
+    write: async (path, content) => void contents.set(path, { content }),
+    remove: async (path) => void contents.delete(path),
+  };
+}
+
+export function memoryStore(): Store {
+  const heads = new Map<string, string>();
+  const commits = new Map<string, unknown>();
+  const segments = new Map<string, Bytes>();
+  let turn: Promise<unknown> = Promise.resolve();
+  return {
+    heads: async () => Object.fromEntries(heads),
+    readCommit: async (id) => commits.get(id),
+    readSegment: async (id) => segments.get(id),
+    async write(change) {
+      for (const { id, bytes } of change.segments ?? []) segments.set(id, bytes);
+      for (const commit of change.commits ?? []) commits.set(commit.id, commit);
+      for (const [head, id] of Object.entries(change.heads)) {
+        if (id === null) heads.delete(head);
+        else heads.set(head, id);
+      }
+    },
+    async keepOnly(keptCommits, keptSegments) {
+      for (const id of commits.keys()) if (!keptCommits.has(id)) commits.delete(id);
+      for (const id of segments.keys()) if (!keptSegments.has(id)) segments.delete(id);
+    },
+    exclusively(work) {
+      const result = turn.then(work);
+      turn = result.catch(() => undefined);
+      return result;
+    },
+  };
+}

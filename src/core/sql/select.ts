@@ -1,0 +1,12 @@
+import { findColumn, type Column, type Table } from '../table';
+import { quoteName } from './quote';
+
+/** Reads a table as the given columns: widened where the type differs, NULL where it has none. No table, no rows. */
+export function selectAs(columns: readonly Column[], table: Table | undefined): string {
+  const items = columns.map(({ name, type }) => {
+    const own = findColumn(table?.columns ?? [], name);
+    const value = own ? quoteName(own.name) : 'NULL';
+    return `${own?.type === type ? value : `CAST(${value} AS ${type})`} AS ${quoteName(name)}`;
+  });
+  return `SELECT ${items.join(', ')} ${table ? `FROM ${table.sql}` : 'WHERE false'}`;
+}

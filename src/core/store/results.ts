@@ -1,0 +1,71 @@
+/** Turns tables into results: counted, digested and laid out in segments. */
+import { hashText } from '../hash';
+import type { Session } from '../ports';
+import { quoteName } from '../sql/quote';
+import { isTemporal, type Cell, type Column, type Table } from '../table';
+import type { Result, Segment, Slice } from './manifest';
+
+export interface Summary {
+  rows: number;
+  /** The sum of the rows' hashes, so the digests of a table's parts add up to the table's. */
+  digest: string;
+  order: string;
+  spans: NonNullable<Slice['spans']>;
+}
+
+/** Aggregates that give a `Summary`, and the subquery that they read. */
+function summarySql(session: Session, { sql, columns }: Table, times: readonly Column[], key: string): string {
+  const timeItems = times.map(({ name }, i) => {
+    const time = `TRY_CAST(${quoteName(name)} AS TIMESTAMP)`;
+    return `, CASE WHEN isfinite(${time}) THEN ${time} END AS t${i}`;
+  });
+  const spans = times.map((_, i) => `, epoch_ms(min(t${i})), epoch_ms(max(t${i}))`);
+  return `
+    SELECT k, count(*), sum(h), sum(hash(hash(h, n)))${spans.join('')}
+    FROM (SELECT ${key} AS k, ${session.dialect.rowHash(columns)} AS h, row_number() OVER () AS n${timeItems.join('')} FROM ${sql})
+    GROUP BY k`;
+}
+
+function toSummary([rows, digest, order, ...bounds]: readonly Cell[], times: readonly Column[]): Summary {
+  const spans: Summary['spans'] = {};
+  times.forEach(({ name }, i) => {
+    if (bounds[2 * i] != null) spans[name] = [Number(bounds[2 * i]), Number(bounds[2 * i + 1])];
+  });
+  return { rows: Number(rows ?? 0), digest: digest ?? '0', order: order ?? '0', spans };
+}
+
+/** One summary for each value of `key`, a text expression. `order` depends on where in the table the rows stand. */
+export async function summarizeBy(session: Session, table: Table, key: string): Promise<Map<string, Summary>> {
+  const times = table.columns.filter(({ type }) => isTemporal(type));
+  const rows = await session.query(summarySql(session, table, times, key));
+  return new Map(rows.map(([value, ...cells]) => [value ?? '', toSummary(cells, times)]));
+}
+
+export async function summarize(session: Session, table: Table): Promise<Summary> {
+  return (await summarizeBy(session, table, "''")).get('') ?? toSummary([], []);
+}
+
+function digestOf(columns: readonly Column[], rows: number, rowHashes: string): string {
+  return hashText(JSON.stringify([columns.map(({ name, type }) => [name, type]), rows, rowHashes]));
+}
+
+/** The result that holds a table from `createTable` or `runScript`, as one segment. */
+export async function resultOf(session: Session, table: Table): Promise<Result> {
+  const { columns } = table;
+  const [[, ...cells] = []] = await session.query(summarySql(session, table, [], '0'));
+  const { rows, digest, order } = toSummary(cells, []);
+  const segments = rows > 0 ? [await session.toSegment(table, rows)] : [];
+  return { columns, rows, digest: digestOf(columns, rows, digest), order, segments };
+}
+
+/** The result made of slices, in order. Each slice's digest is of its rows as `columns` reads them. */
+export function slicedResult(
+  columns: readonly Column[],
+  slices: readonly Slice[],
+  segments: readonly Segment[],
+): Result {
+  const rows = slices.reduce((sum, slice) => sum + slice.rows, 0);
+  const rowHashes = slices.reduce((sum, slice) => sum + BigInt(slice.digest), 0n);
+  const order = hashText(slices.flatMap((slice) => (slice.rows > 0 ? (slice.order ?? slice.digest) : [])).join());
+  return { columns, rows, digest: digestOf(columns, rows, String(rowHashes)), order, segments, slices };
+}

@@ -1,0 +1,30 @@
+import { duckdbEngine } from '../adapters/duckdb/engine';
+import { startNodeDatabase } from '../adapters/duckdb-wasm/node';
+import { memoryFiles, memoryStore } from '../core/memory';
+import type { Bytes, Store } from '../core/ports';
+import { PRODUCTION } from '../core/store/manifest';
+import type { Workspace } from '../core/workspace';
+
+const stores: Store[] = [];
+
+/** The real engine, started once for each test process. */
+export const testEngine = duckdbEngine(startNodeDatabase, {
+  async readSegment(id) {
+    for (const store of stores.toReversed()) {
+      const bytes = await store.readSegment(id);
+      if (bytes) return bytes;
+    }
+    return undefined;
+  },
+});
+
+export interface TestWorkspace extends Workspace {
+  clock: { time: Date; now(): Date };
+}
+
+/** A project in memory on the real engine. Set `clock.time` to move its clock. */
+export function testWorkspace(files: Record<string, string | Bytes> = {}, store = memoryStore()): TestWorkspace {
+  stores.push(store);
+  const clock = { time: new Date('2026-11-15T09:30:00Z'), now: () => clock.time };
+  return { files: memoryFiles(files), store, engine: testEngine, clock, head: PRODUCTION, variables: {} };
+}
