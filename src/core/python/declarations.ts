@@ -1,0 +1,85 @@
+/** Finds the decorated functions that declare nodes, without running the file. */
+import { argumentsOf, type Argument } from './literal';
+import { statementEnd, type Module } from './module';
+import { closingBracket, type Token } from './tokens';
+
+export interface Decorator {
+  /** As its module calls it: `transform`, `source`, `materialize`. */
+  name: string;
+  /** Whether it comes from `seeknal.workflow`, whose functions take DataFrames. */
+  takesFrames: boolean;
+  args: readonly Argument[];
+  /** From the `@` to the end of its line. */
+  tokens: readonly Token[];
+  start: number;
+}
+
+export interface Declaration {
+  decorator: Decorator;
+  /** The `@materialize` decorators that are stacked with it. */
+  targets: readonly Decorator[];
+  functionName: string;
+  /** From `def` to the end of the function. */
+  body: readonly Token[];
+}
+
+const NODE_DECORATORS = new Set([
+  'source',
+  'transform',
+  'feature_group',
+  'model',
+  'aggregation',
+  'second_order_aggregation',
+  'semantic_model',
+  'metric',
+  'exposure',
+]);
+
+/** The dotted name in full. A name that nothing binds is taken for Seeknal's, so a missing import drops no node. */
+function fullName({ imports, members }: Module, [head = '', ...rest]: readonly string[]): string {
+  const bound = imports.findLast(({ local }) => local === head);
+  if (bound) return [bound.target, ...rest].join('.');
+  if (rest.length > 0 || members.has(head)) return '';
+  const star = imports.findLast(({ local, path }) => local === '*' && path.startsWith('seeknal.'));
+  return (star?.path ?? 'seeknal.pipeline.*').replace('*', head);
+}
+
+function decoratorAt(module: Module, at: number): { decorator: Decorator | undefined; end: number } {
+  const { tokens } = module;
+  const parts: string[] = [];
+  let end = at;
+  do {
+    parts.push(tokens[end + 1]?.text ?? '');
+    end += 2;
+  } while (tokens[end]?.text === '.');
+  const called = tokens[end]?.text === '(';
+  const args = called ? argumentsOf(tokens, end) : [];
+  if (called) end = closingBracket(tokens, end) + 1;
+  if (tokens[end]?.type === 'newline') end += 1;
+  const [, api, name] = /^seeknal\.(pipeline|workflow)(?:\.decorators)?\.(\w+)$/.exec(fullName(module, parts)) ?? [];
+  if (!name) return { decorator: undefined, end };
+  const start = tokens[at]?.start ?? 0;
+  return { decorator: { name, takesFrames: api === 'workflow', args, tokens: tokens.slice(at, end), start }, end };
+}
+
+export function findDeclarations(module: Module): Declaration[] {
+  const { tokens } = module;
+  const declarations: Declaration[] = [];
+  let stack: Decorator[] = [];
+  for (let at = 0; at < tokens.length; at += 1) {
+    // Below a bracket that was left open there are no line ends, and the nodes there must still be found.
+    if (tokens[at]?.text === '@' && (module.mistake || !tokens[at - 1]?.text)) {
+      const { decorator, end } = decoratorAt(module, at);
+      if (decorator) stack.push(decorator);
+      at = end - 1;
+    } else if (tokens[at]?.text === 'def' && stack.length > 0) {
+      const targets = stack.filter(({ name }) => name === 'materialize');
+      const body = tokens.slice(at, statementEnd(tokens, at));
+      for (const decorator of stack.filter(({ name }) => NODE_DECORATORS.has(name))) {
+        declarations.push({ decorator, targets, functionName: body[1]?.text ?? '', body });
+      }
+      stack = [];
+    }
+  }
+  return declarations;
+}
