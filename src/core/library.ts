@@ -1,0 +1,61 @@
+/** What the page needs on top of `ports.ts`: several projects, edits that show at once, and other tabs. */
+import type { Bytes, Files, Store } from './ports';
+
+export type FileContent = string | Bytes;
+
+/** New content by path. Null removes the file. */
+export type FileChanges = Readonly<Record<string, FileContent | null>>;
+
+export interface LiveFiles extends Files {
+  /** Every file as it now stands. A change makes a new map. */
+  snapshot(): ReadonlyMap<string, FileContent>;
+  /** Shows at once, and resolves when all of it is saved. Text that cannot be saved is kept, and tried again. */
+  change(changes: FileChanges): Promise<void>;
+}
+
+export interface ProjectInfo {
+  id: string;
+  name: string;
+  /** A lesson's project, which the list of projects leaves out. */
+  hidden: boolean;
+}
+
+/** One tab writes to a project. The others follow it. */
+export type Role = 'writer' | 'follower';
+
+export interface ProjectListener {
+  /** The files or the stored results changed, in this tab or another. */
+  onChange(): void;
+  onRole(role: Role): void;
+  /** Why some edits are not saved yet, or undefined once they are. */
+  onSaveProblem(problem: string | undefined): void;
+  /** Another tab asks to write. It may once this resolves. */
+  beforeHandOver(): Promise<void>;
+  onRemoved(): void;
+}
+
+export interface OpenProject {
+  files: LiveFiles;
+  store: Store;
+  role(): Role;
+  takeOver(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface ProjectUsage {
+  fileBytes: number;
+  resultBytes: number;
+}
+
+export interface Library {
+  list(): Promise<ProjectInfo[]>;
+  /** Does nothing when the id is taken. */
+  create(info: ProjectInfo, files: Readonly<Record<string, FileContent>>): Promise<void>;
+  rename(id: string, name: string): Promise<void>;
+  remove(id: string): Promise<void>;
+  open(id: string, listener: ProjectListener): Promise<OpenProject>;
+  usage(id: string): Promise<ProjectUsage>;
+  readPreferences(): Promise<Record<string, unknown>>;
+  /** A key that starts with a project's id and a slash is removed with the project. */
+  writePreference(key: string, value: unknown): Promise<void>;
+}

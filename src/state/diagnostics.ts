@@ -1,0 +1,47 @@
+/** The project's problems: those that the survey finds, and those that previews meet before anything runs. */
+import { useMemo } from 'react';
+import { create } from 'zustand';
+import type { Diagnostic } from '../core/diagnostic';
+import type { Survey } from '../core/plan/model';
+import { allNodes, findNode, useProject, useSurvey } from './project';
+
+type LiveDiagnostics = Readonly<Record<string, readonly Diagnostic[]>>;
+
+/** By the id of the node whose preview met them. */
+export const useLiveDiagnostics = create<LiveDiagnostics>(() => ({}));
+
+/** Replaces what the last preview of a node met. An edit to the node, or to a file at fault, clears it. */
+export function setLiveDiagnostics(id: string, diagnostics: readonly Diagnostic[]): void {
+  if (diagnostics.length > 0 || useLiveDiagnostics.getState()[id]?.length) {
+    useLiveDiagnostics.setState({ [id]: diagnostics });
+  }
+}
+
+function collect(survey: Survey | undefined, live: LiveDiagnostics): Diagnostic[] {
+  if (!survey) return [];
+  const all = [
+    ...survey.plan.diagnostics,
+    ...survey.project.drafts.flatMap((draft) => draft.diagnostics),
+    ...Object.values(live).flat(),
+  ];
+  return [...new Map(all.map((each) => [`${each.file}:${each.line}:${each.cause}`, each])).values()];
+}
+
+/** Every problem, once each. */
+export function useDiagnostics(): readonly Diagnostic[] {
+  const survey = useSurvey();
+  const live = useLiveDiagnostics();
+  return useMemo(() => collect(survey, live), [survey, live]);
+}
+
+useProject.subscribe(({ survey }, { survey: before }) => {
+  const live = Object.entries(useLiveDiagnostics.getState());
+  if (survey === before || live.length === 0) return;
+  const unchanged = new Set(
+    allNodes(survey)
+      .filter((node) => findNode(before, node.id) === node)
+      .flatMap((node) => [node.id, node.file]),
+  );
+  const kept = live.filter(([id, found]) => unchanged.has(id) && found.every(({ file }) => unchanged.has(file)));
+  if (kept.length < live.length) useLiveDiagnostics.setState(Object.fromEntries(kept), true);
+});

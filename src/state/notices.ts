@@ -1,0 +1,79 @@
+/** What the page tells the user, and asks of them. */
+import { create } from 'zustand';
+import { messageOf } from '../core/diagnostic';
+
+export interface Toast {
+  id: number;
+  message: string;
+  tone?: 'neutral' | 'success' | 'warning' | 'error';
+  action?: { label: string; run(): void };
+}
+
+export interface ConfirmOptions {
+  /** One sentence under the question. */
+  description?: string;
+  /** Preformatted text, such as a diff. */
+  detail?: string;
+  confirmLabel?: string;
+  danger?: boolean;
+}
+
+export interface PromptOptions {
+  label: string;
+  initial?: string;
+  hint?: string;
+  confirmLabel?: string;
+  /** Says what is wrong with a value, if anything is. */
+  validate?: (value: string) => string | undefined;
+}
+
+export type Question =
+  | ({ type: 'confirm'; title: string; answer(yes: boolean): void } & ConfirmOptions)
+  | ({ type: 'prompt'; title: string; answer(value: string | undefined): void } & PromptOptions);
+
+interface Notices {
+  toasts: readonly Toast[];
+  /** The first is on screen. */
+  questions: readonly (Question & { id: number })[];
+}
+
+const MOST_TOASTS = 3;
+let lastId = 0;
+
+export const useNotices = create<Notices>(() => ({ toasts: [], questions: [] }));
+
+export function toast(message: string, options: Pick<Toast, 'tone' | 'action'> = {}): void {
+  useNotices.setState(({ toasts }) => ({
+    toasts: [...toasts.filter((shown) => shown.message !== message), { id: ++lastId, message, ...options }].slice(
+      -MOST_TOASTS,
+    ),
+  }));
+}
+
+export function toastError(error: unknown): void {
+  toast(messageOf(error), { tone: 'error' });
+}
+
+export function dismissToast(id: number): void {
+  useNotices.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown.id !== id) }));
+}
+
+function ask<T>(build: (answer: (value: T) => void) => Question): Promise<T> {
+  return new Promise((resolve) => {
+    const id = ++lastId;
+    const question = build((value) => {
+      useNotices.setState(({ questions }) => ({ questions: questions.filter((asked) => asked.id !== id) }));
+      resolve(value);
+    });
+    useNotices.setState(({ questions }) => ({ questions: [...questions, { ...question, id }] }));
+  });
+}
+
+export function confirm(title: string, options: ConfirmOptions = {}): Promise<boolean> {
+  return ask((answer) => ({ type: 'confirm', title, answer, ...options }));
+}
+
+/** Asks for one line of text. Undefined means that the user cancelled. */
+export function prompt(title: string, options: PromptOptions): Promise<string | undefined> {
+  return ask((answer) => ({ type: 'prompt', title, answer, ...options }));
+}

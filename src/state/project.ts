@@ -1,0 +1,105 @@
+/** The open project: its ports, its files, and the survey that follows them. */
+import { create } from 'zustand';
+import { messageOf } from '../core/diagnostic';
+import type { FileContent, OpenProject, ProjectInfo, Role } from '../core/library';
+import type { Survey } from '../core/plan/model';
+import type { Node } from '../core/project/model';
+import type { Workspace } from '../core/workspace';
+import { evaluator, survey, type Evaluator } from './pending-core';
+
+export interface Opened {
+  info: ProjectInfo;
+  storage: OpenProject;
+  workspace: Workspace;
+  /** Shared, so that every pane gains from the work that it remembers. */
+  evaluator: Evaluator;
+}
+
+export interface ProjectState {
+  opened?: Opened;
+  /** Changes with the keystroke. A file written as text is a string, and any other is a Blob. */
+  files: ReadonlyMap<string, FileContent>;
+  survey?: Survey;
+  /** Something has changed since `survey` was made, and the next is on its way. */
+  surveying: boolean;
+  surveyProblem?: string;
+  saveProblem?: string;
+  /** A follower cannot edit or run. */
+  role: Role;
+}
+
+export const NO_PROJECT: ProjectState = { files: new Map(), surveying: false, role: 'writer' };
+
+export const useProject = create<ProjectState>(() => NO_PROJECT);
+
+/** The workbench is drawn only while a project is open, and afresh for each project. */
+export function opened({ opened: project }: ProjectState = useProject.getState()): Opened {
+  if (!project) throw new Error('No project is open.');
+  return project;
+}
+
+export function useOpened(): Opened {
+  return useProject(opened);
+}
+
+export function useSurvey(): Survey | undefined {
+  return useProject((state) => state.survey);
+}
+
+/** A node or a draft. */
+export function findNode(from: Survey | undefined, id: string | undefined): Node | undefined {
+  if (!from || id === undefined) return undefined;
+  return from.project.nodes.get(id) ?? from.project.drafts.find((draft) => draft.id === id);
+}
+
+export function allNodes(from: Survey | undefined): Node[] {
+  return from ? [...from.project.nodes.values(), ...from.project.drafts] : [];
+}
+
+/** The key of a preference that belongs to the open project. */
+export function projectKey(name: string): string {
+  return `${opened().info.id}/${name}`;
+}
+
+/** Switches the environment, the variables or the clock. */
+export function updateWorkspace(changes: Partial<Workspace>): void {
+  const workspace = { ...opened().workspace, ...changes };
+  useProject.setState({ opened: { ...opened(), workspace, evaluator: evaluator(workspace) } });
+  void refreshSurvey();
+}
+
+let isOutdated = false;
+let underWay: Promise<void> | undefined;
+
+/** Surveys the project again. Edits and commits do so by themselves; a moved clock needs the call. */
+export function refreshSurvey(): Promise<void> {
+  isOutdated = true;
+  useProject.setState({ surveying: true });
+  underWay ??= surveyUntilCurrent();
+  return underWay;
+}
+
+async function surveyUntilCurrent(): Promise<void> {
+  let outcome: Partial<ProjectState> = {};
+  // Changes made in one go share a survey, and one that is overtaken by an edit is never shown.
+  await Promise.resolve();
+  while (isOutdated) {
+    isOutdated = false;
+    const workspace = useProject.getState().opened?.workspace;
+    try {
+      outcome = { survey: workspace && (await survey(workspace)), surveyProblem: undefined };
+    } catch (error) {
+      outcome = { survey: undefined, surveyProblem: messageOf(error) };
+    }
+  }
+  underWay = undefined;
+  useProject.setState({ ...outcome, surveying: false });
+}
+
+/** The survey of the files as they now stand. */
+export async function currentSurvey(): Promise<Survey> {
+  while (underWay) await underWay;
+  const state = useProject.getState();
+  if (!state.survey) throw new Error(state.surveyProblem ?? 'No project is open.');
+  return state.survey;
+}

@@ -1,0 +1,116 @@
+/** The list of projects, and opening one of them. */
+import { create } from 'zustand';
+import { randomId } from '../core/hash';
+import type { FileContent, ProjectInfo, ProjectListener } from '../core/library';
+import type { Clock } from '../core/ports';
+import { PRODUCTION } from '../core/store/manifest';
+import { NO_EDITS, useEdits } from './edits';
+import { host } from './host';
+import { useNotices } from './notices';
+import { evaluator } from './pending-core';
+import { getPreference, setPreference } from './preferences';
+import { NO_PROJECT, projectKey, refreshSurvey, useProject } from './project';
+import { cancelRun, NO_RUN, useRun } from './run';
+import { FIRST_VIEW, useView, type ViewState } from './view';
+
+export const LAST_PROJECT = 'last project';
+const SYSTEM_CLOCK: Clock = { now: () => new Date() };
+
+/** Hidden ones included. */
+export const useProjects = create<{ projects: readonly ProjectInfo[] }>(() => ({ projects: [] }));
+
+export async function loadProjects(): Promise<readonly ProjectInfo[]> {
+  const projects = await host().library.list();
+  useProjects.setState({ projects });
+  return projects;
+}
+
+/** Gives the project's id. With the `id` of one that exists, it leaves that one as it is. */
+export async function createProject(
+  name: string,
+  files: Readonly<Record<string, FileContent>>,
+  { id = randomId(), hidden = false } = {},
+): Promise<string> {
+  await host().library.create({ id, name, hidden }, files);
+  await loadProjects();
+  return id;
+}
+
+export async function renameProject(id: string, name: string): Promise<void> {
+  await host().library.rename(id, name);
+  await loadProjects();
+  const { opened } = useProject.getState();
+  if (opened?.info.id === id) useProject.setState({ opened: { ...opened, info: { ...opened.info, name } } });
+}
+
+let switching: Promise<unknown> = Promise.resolve();
+
+function inTurn(work: () => Promise<void>): Promise<void> {
+  const done = switching.then(work);
+  switching = done.catch(() => {});
+  return done;
+}
+
+export function removeProject(id: string): Promise<void> {
+  return inTurn(async () => {
+    const isOpen = useProject.getState().opened?.info.id === id;
+    if (isOpen) await cancelRun();
+    await host().library.remove(id);
+    if (isOpen) await closeProject();
+    await loadProjects();
+  });
+}
+
+/** Closes the open project, and opens this one in the workbench. It resolves with the first survey made. */
+export function openProject(id: string, { clock = SYSTEM_CLOCK } = {}): Promise<void> {
+  return inTurn(async () => {
+    const info = (await loadProjects()).find((project) => project.id === id);
+    if (!info) throw new Error('That project is no longer in this browser.');
+    await closeProject();
+    const storage = await host().library.open(id, LISTENER);
+    const { files, store } = storage;
+    const workspace = { files, store, engine: host().engineFor(store), clock, head: PRODUCTION, variables: {} };
+    useView.setState({ ...FIRST_VIEW, ...getPreference<Partial<ViewState>>(`${id}/view`) }, true);
+    useProject.setState({
+      opened: { info, storage, workspace, evaluator: evaluator(workspace) },
+      files: files.snapshot(),
+      role: storage.role(),
+    });
+    if (!info.hidden) setPreference(LAST_PROJECT, id);
+    await refreshSurvey();
+  });
+}
+
+async function closeProject(): Promise<void> {
+  const { opened } = useProject.getState();
+  if (!opened) return;
+  await cancelRun();
+  await opened.storage.close();
+  useProject.setState(NO_PROJECT, true);
+  useRun.setState(NO_RUN, true);
+  useEdits.setState(NO_EDITS, true);
+  useNotices.setState({ toasts: [] });
+  await opened.workspace.engine.stop();
+}
+
+const LISTENER: ProjectListener = {
+  onChange() {
+    const { opened } = useProject.getState();
+    if (!opened) return;
+    void refreshSurvey();
+    useProject.setState({ files: opened.storage.files.snapshot() });
+  },
+  onRole(role) {
+    useProject.setState({ role });
+    // Another tab's edits may come between, and an old step would undo those too.
+    useEdits.setState(NO_EDITS, true);
+  },
+  onSaveProblem: (saveProblem) => useProject.setState({ saveProblem }),
+  beforeHandOver: cancelRun,
+  onRemoved: () => void inTurn(closeProject),
+};
+
+useView.subscribe(({ selectedNode, openFile }, before) => {
+  const hasMoved = selectedNode !== before.selectedNode || openFile !== before.openFile;
+  if (hasMoved && useProject.getState().opened) setPreference(projectKey('view'), { selectedNode, openFile });
+});

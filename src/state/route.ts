@@ -1,0 +1,16 @@
+import { create } from 'zustand';
+
+function readHash(): { path: string } {
+  return { path: location.hash.slice(1) || '/' };
+}
+
+/** What follows the `#`: `/`, `/learn/2`. */
+export const useRoute = create(readHash);
+
+export function navigate(path: string, { replace = false } = {}): void {
+  if (replace) history.replaceState(null, '', `#${path}`);
+  else location.hash = path;
+  useRoute.setState(readHash());
+}
+
+addEventListener('hashchange', () => useRoute.setState(readHash()));

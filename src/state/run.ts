@@ -1,0 +1,116 @@
+/** Commands and other long work, one at a time, with their progress and the log of those that ran nodes. */
+import { create } from 'zustand';
+import type { CommandContext, Report } from '../core/commands/model';
+import { messageOf } from '../core/diagnostic';
+import type { RunEvent } from '../core/run/model';
+import { confirm, toast } from './notices';
+import { opened, refreshSurvey } from './project';
+import { advance, NO_PROGRESS, type RunProgress } from './run-progress';
+import { openFile, showTab } from './view';
+
+export interface LogEntry extends RunProgress {
+  id: number;
+  command: string;
+  startedAt: Date;
+  milliseconds: number;
+  report: Report;
+  cancelled: boolean;
+}
+
+export interface RunState extends RunProgress {
+  /** The command under way. `nodes` is empty when there is none. */
+  command?: string;
+  /** Oldest first. */
+  log: readonly LogEntry[];
+}
+
+const MOST_LOG_ENTRIES = 50;
+const REDRAW_MS = 30;
+
+export const NO_RUN: RunState = { ...NO_PROGRESS, log: [] };
+
+export const useRun = create<RunState>(() => NO_RUN);
+
+let queue: Promise<unknown> = Promise.resolve();
+let controller = new AbortController();
+let lastId = 0;
+
+/** Cancels the work under way and any that is waiting, and resolves once it has stopped. */
+export async function cancelRun(): Promise<void> {
+  controller.abort();
+  controller = new AbortController();
+  await queue;
+}
+
+/** Does `work` in its turn, with the header's progress and Cancel button. It never throws: see the report's errors. */
+export function runTask(command: string, work: (context: CommandContext) => Promise<Report>): Promise<Report> {
+  const { signal } = controller;
+  const report = queue.then(() => (signal.aborted ? { errors: ['Cancelled.'] } : perform(command, work, signal)));
+  queue = report;
+  return report;
+}
+
+async function perform(
+  command: string,
+  work: (context: CommandContext) => Promise<Report>,
+  signal: AbortSignal,
+): Promise<Report> {
+  const startedAt = new Date();
+  const events = eventBatcher();
+  useRun.setState({ command });
+  let report: Report;
+  try {
+    report = await work({
+      workspace: opened().workspace,
+      signal,
+      onEvent: events.add,
+      confirm: (question, { detail }) => confirm(question, { detail }),
+    });
+  } catch (error) {
+    report = { errors: [signal.aborted ? 'Cancelled.' : messageOf(error)] };
+  }
+  const milliseconds = Date.now() - startedAt.getTime();
+  events.flush();
+  // Nodes keep their progress until the survey knows the outcome, so that none flickers back to stale.
+  await refreshSurvey();
+  useRun.setState(({ nodes, log }) => {
+    const entry = { id: ++lastId, command, startedAt, milliseconds, nodes, report, cancelled: signal.aborted };
+    return { ...NO_PROGRESS, log: events.any() ? [...log, entry].slice(-MOST_LOG_ENTRIES) : log };
+  }, true);
+  if (report.created) openFile(report.created);
+  return report;
+}
+
+/** Hundreds of small nodes finish faster than the page can draw them. */
+function eventBatcher(): { add(event: RunEvent): void; flush(): void; any(): boolean } {
+  const waiting: RunEvent[] = [];
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let seen = false;
+  function flush(): void {
+    clearTimeout(timer);
+    timer = undefined;
+    useRun.setState((state) => advance(state, waiting.splice(0)));
+  }
+  function add(event: RunEvent): void {
+    seen = true;
+    waiting.push(event);
+    if (event.type === 'storing' && event.fraction === 0) flush();
+    else timer ??= setTimeout(flush, REDRAW_MS);
+  }
+  return { add, flush, any: () => seen };
+}
+
+/** Runs a command for a button: `runCommand(['run', '--all'])`. Unless `quiet`, a failure shows in a toast. */
+export async function runCommand(argv: readonly string[], { quiet = false } = {}): Promise<Report> {
+  const { signal } = controller;
+  const report = await runTask(argv.join(' '), async (context) => {
+    const { execute } = await import('./pending-core');
+    return execute(argv, context);
+  });
+  const [error] = report.errors ?? [];
+  if (error && !quiet && !signal.aborted) {
+    const isLogged = useRun.getState().log.at(-1)?.report === report;
+    toast(error, { tone: 'error', action: isLogged ? { label: 'Show log', run: () => showTab('log') } : undefined });
+  }
+  return report;
+}
