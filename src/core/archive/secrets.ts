@@ -1,0 +1,60 @@
+/** Keeps credentials out of whatever leaves the device. */
+import { parseDocument, stringify } from 'yaml';
+
+// Under seeknal/, a file of that name is a node.
+const PROFILES = /^(?!seeknal\/)(.*\/)?profiles[^/]*\.ya?ml[^/]*$/i;
+const DOTENV = /(^|\/)\.env(\.[^/]*)?$/;
+const VARIABLE = /^\$(\w+|\{\w+\})$/;
+const VARIABLE_WITH_DEFAULT = /^\$\{(\w+):(.*)\}$/s;
+const FILE_DEFAULTS = /^source_defaults\.(csv|tsv|jsonl?|parquet|excel)\./;
+// A list of what is safe, since a list of what is secret would miss the next name for a password.
+const SAFE_KEYS = new Set(
+  'type target mode default_mode host port database dbname schema catalog namespace region warehouse uri url catalog_uri endpoint'.split(
+    ' ',
+  ),
+);
+const PLAIN_ADDRESS = /^[^@?#=;\s]*$/;
+
+export interface Cleaned {
+  /** Undefined when the whole file must stay behind. */
+  text: string | undefined;
+  /** What was taken out, for a person. */
+  removed: string[];
+}
+
+export function mayHoldSecrets(path: string): boolean {
+  return PROFILES.test(path) || DOTENV.test(path);
+}
+
+function isSafe(keys: readonly string[], value: unknown): boolean {
+  if (value === null || value === '' || typeof value === 'boolean' || VARIABLE.test(String(value))) return true;
+  if (FILE_DEFAULTS.test(keys.join('.')) && !/secret|passw|token|key|credential/i.test(keys[2] ?? '')) return true;
+  const written = VARIABLE_WITH_DEFAULT.exec(String(value))?.[2] ?? String(value);
+  return SAFE_KEYS.has(keys.at(-1) ?? '') && PLAIN_ADDRESS.test(written);
+}
+
+/** Each value that could be a secret becomes a `${VARIABLE}`. Comments go too, since old passwords end up there. */
+export function withoutSecrets(path: string, text: string): Cleaned {
+  const removed: string[] = [];
+
+  function clean(value: unknown, keys: readonly string[]): unknown {
+    if (Array.isArray(value)) return value.map((item, at) => clean(item, [...keys, String(at)]));
+    if (value && typeof value === 'object') {
+      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, clean(item, [...keys, key])]));
+    }
+    if (isSafe(keys, value)) return value;
+    removed.push(`${keys.join('.')} in ${path}`);
+    const named = VARIABLE_WITH_DEFAULT.exec(String(value))?.[1];
+    return `\${${named ?? keys.slice(-2).join('_').replace(/\W/g, '_').toUpperCase()}}`;
+  }
+
+  const document = parseDocument(text, { merge: true });
+  if (DOTENV.test(path) || document.errors.length > 0) return { text: undefined, removed: [path] };
+  try {
+    const settings: unknown = document.toJS() ?? {};
+    return { text: stringify(clean(settings, [])), removed };
+  } catch {
+    // Aliases that refer to themselves, or that expand without end.
+    return { text: undefined, removed: [path] };
+  }
+}
