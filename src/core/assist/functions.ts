@@ -1,0 +1,37 @@
+import type { Session } from '../ports';
+
+export interface SqlFunction {
+  name: string;
+  /** `date_trunc(part VARCHAR, timestamp DATE) → TIMESTAMP`, for a few of its overloads. */
+  signatures: string[];
+  description: string;
+  givesRows: boolean;
+}
+
+const MAX_SIGNATURES = 4;
+
+// The file readers are left out, since a node's SQL reaches no file.
+const LIST = `
+  SELECT function_name, any_value(description), bool_and(function_type LIKE 'table%'),
+    array_to_string(list(DISTINCT signature ORDER BY signature)[:${MAX_SIGNATURES}], chr(10))
+  FROM (
+    SELECT *, concat(
+      function_name, '(',
+      array_to_string(list_transform(parameters, (name, i) -> concat_ws(' ', name, parameter_types[i])), ', '),
+      CASE WHEN varargs IS NOT NULL THEN '…' END, ')', ' → ' || return_type
+    ) AS signature
+    FROM duckdb_functions()
+    WHERE internal AND function_type <> 'pragma' AND regexp_full_match(function_name, '[a-z]\\w*')
+      AND NOT regexp_matches(function_name, '^(duckdb_|pg_|pragma_|read_|sniff_|arrow_|has_.*_privilege)')
+  )
+  GROUP BY function_name ORDER BY function_name`;
+
+/** The functions of the engine that will run the SQL, so the list is never out of date. */
+export async function listFunctions(session: Session): Promise<SqlFunction[]> {
+  return (await session.query(LIST)).map(([name, description, givesRows, signatures]) => ({
+    name: name ?? '',
+    signatures: signatures?.split('\n') ?? [],
+    description: description ?? '',
+    givesRows: givesRows === 'true',
+  }));
+}
