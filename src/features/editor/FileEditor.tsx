@@ -1,0 +1,58 @@
+import { FileX } from 'lucide-react';
+import { lazy, Suspense, useMemo, type ReactNode } from 'react';
+import { transformView } from '../../core/assist/embedded-sql';
+import { useProject, useSurvey } from '../../state/project';
+import { EmptyState } from '../../ui/EmptyState';
+import { useEditor } from './editor-state';
+import { EditorToolbar } from './EditorToolbar';
+import { nodeInFile } from './knowledge';
+import { compiledSql } from './compiled-sql';
+import { useFileText } from './use-file-text';
+
+const CodeEditor = lazy(async () => ({ default: (await import('./monaco/CodeEditor')).CodeEditor }));
+
+/** The editor gives every line the same end, which in data would change the values that hold a line break. */
+function mixesLineEnds(text: string): boolean {
+  return /\r(?!\n)/.test(text) || (text.includes('\r\n') && /(?<!\r)\n/.test(text));
+}
+
+export function FileEditor({ path }: { path: string }): ReactNode {
+  const file = useFileText(path);
+  const survey = useSurvey();
+  const isFollower = useProject((state) => state.role === 'follower');
+  const chosenMode = useEditor((state) => state.mode);
+  const text = file && 'text' in file ? file.text : undefined;
+  const isYaml = /\.ya?ml$/i.test(path);
+  const hasSql = useMemo(() => isYaml && text !== undefined && !!transformView(text), [isYaml, text]);
+  const mode = hasSql ? chosenMode : 'file';
+  const node = nodeInFile(survey, path);
+
+  let readOnly: string | undefined;
+  if (isFollower) readOnly = 'This project is being edited in another tab.';
+  else if (mode === 'compiled') readOnly = 'This is the SQL as it will run. Edit it in the File or SQL view.';
+  else if (text !== undefined && !isYaml && !path.endsWith('.py') && mixesLineEnds(text)) {
+    readOnly = 'Saving would change the line ends in this file, so it cannot be edited here.';
+  }
+
+  return (
+    <>
+      <EditorToolbar path={path} mode={hasSql ? mode : undefined} isDraft={!!node?.id.startsWith('draft.')} />
+      {file && 'refusal' in file && (
+        <EmptyState icon={FileX} title="This file cannot be edited here">
+          {file.refusal}
+        </EmptyState>
+      )}
+      {text !== undefined && (
+        <Suspense>
+          <CodeEditor
+            path={path}
+            mode={mode}
+            fileText={text}
+            shown={mode === 'compiled' ? compiledSql(node, survey) : undefined}
+            readOnly={readOnly}
+          />
+        </Suspense>
+      )}
+    </>
+  );
+}

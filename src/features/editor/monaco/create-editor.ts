@@ -1,0 +1,99 @@
+import { useProject } from '../../../state/project';
+import { revealPlace } from '../../../state/view';
+import { useEditor } from '../editor-state';
+import { addActions } from './actions';
+import { editor, KeyCode, KeyMod, Range } from './api';
+import { addAssistance } from './assistance';
+import { closeDocuments, documentOf, sqlAround } from './documents';
+import { addLanguages, putSqlCommentsInYaml } from './languages';
+import { addQuickFixes } from './problems';
+import { tokenValue } from './theme';
+
+const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
+  model: null,
+  ariaLabel: 'Code editor',
+  automaticLayout: true,
+  // A plain textarea, which every screen reader and input method knows.
+  editContext: false,
+  fontSize: 13,
+  lineHeight: 20,
+  tabSize: 2,
+  detectIndentation: false,
+  padding: { top: 8, bottom: 8 },
+  lineNumbersMinChars: 3,
+  lineDecorationsWidth: 18,
+  folding: false,
+  minimap: { enabled: false },
+  guides: { indentation: false },
+  bracketPairColorization: { enabled: false },
+  overviewRulerBorder: false,
+  hideCursorInOverviewRuler: true,
+  scrollBeyondLastLine: false,
+  scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
+  fixedOverflowWidgets: true,
+  renderValidationDecorations: 'on',
+  unusualLineTerminators: 'off',
+  wordBasedSuggestions: 'off',
+  quickSuggestions: { other: true, strings: true, comments: false },
+  acceptSuggestionOnEnter: 'smart',
+  suggest: { matchOnWordStartOnly: true },
+};
+
+/** Shortcuts that belong to the workbench, and must pass through the editor. */
+const PASSED_ON = [
+  KeyMod.CtrlCmd | KeyCode.Enter,
+  KeyMod.CtrlCmd | KeyMod.Shift | KeyCode.Enter,
+  KeyMod.CtrlCmd | KeyCode.KeyK,
+];
+
+addLanguages();
+addAssistance();
+addQuickFixes();
+editor.addKeybindingRules(PASSED_ON.map((keybinding) => ({ keybinding, command: null })));
+editor.registerEditorOpener({
+  openCodeEditor(source, uri, target) {
+    const file = documentOf(uri)?.path;
+    if (!file || !target || source.getModel()?.uri.toString() === uri.toString()) return false;
+    const { lineNumber, column } = Range.isIRange(target) ? Range.getStartPosition(target) : target;
+    revealPlace({ file, line: lineNumber, column });
+    return true;
+  },
+});
+useProject.subscribe(({ opened }, before) => {
+  if (opened?.storage === before.opened?.storage) return;
+  closeDocuments();
+  useEditor.setState({ previewed: undefined });
+});
+document.fonts.addEventListener('loadingdone', () => editor.remeasureFonts());
+
+/** Tab indents, so Escape and then Tab is the way out for the keyboard. */
+function letTabLeaveAfterEscape(code: editor.IStandaloneCodeEditor): void {
+  let escaped = false;
+  code.getContainerDomNode().addEventListener(
+    'keydown',
+    (event) => {
+      if (escaped && event.key === 'Tab') event.stopPropagation();
+      if (event.key !== 'Shift') escaped = event.key === 'Escape';
+    },
+    true,
+  );
+}
+
+function matchCommentsToCursor(code: editor.IStandaloneCodeEditor): void {
+  let sqlComments: { dispose(): void } | undefined;
+  code.onDidDispose(() => sqlComments?.dispose());
+  code.onDidChangeCursorPosition(({ position }) => {
+    const document = documentOf(code.getModel()?.uri);
+    const inSql = document && sqlAround(document, position);
+    if (!inSql) sqlComments?.dispose();
+    sqlComments = inSql ? (sqlComments ?? putSqlCommentsInYaml()) : undefined;
+  });
+}
+
+export function createEditor(host: HTMLElement): editor.IStandaloneCodeEditor {
+  const code = editor.create(host, { ...OPTIONS, fontFamily: tokenValue('font-mono') });
+  addActions(code);
+  letTabLeaveAfterEscape(code);
+  matchCommentsToCursor(code);
+  return code;
+}

@@ -1,0 +1,55 @@
+import type { Theme } from '../../../state/theme';
+import { editor } from './api';
+
+const STYLE_TOKENS = {
+  '': 'foreground',
+  key: 'kind-source',
+  keyword: 'accent-text',
+  type: 'kind-source',
+  tag: 'kind-rule',
+  function: 'status-running',
+  string: 'status-fresh',
+  number: 'kind-python',
+  comment: 'status-idle',
+  template: 'kind-rule',
+  delimiter: 'foreground',
+};
+
+const COLOR_TOKENS = {
+  focusBorder: 'accent',
+  'editor.background': 'surface',
+  'editor.foreground': 'foreground',
+  'editor.lineHighlightBackground': 'surface-sunken',
+  'editorLineNumber.foreground': 'status-idle',
+  'editorLineNumber.activeForeground': 'foreground',
+  'editorError.foreground': 'status-failed',
+  'editorWarning.foreground': 'status-stale',
+  'editorWidget.background': 'surface-raised',
+  'editorWidget.border': 'border-strong',
+  'editorSuggestWidget.selectedBackground': 'surface-selected',
+  'editorSuggestWidget.selectedForeground': 'foreground',
+  'editorSuggestWidget.selectedIconForeground': 'foreground',
+  'editorSuggestWidget.highlightForeground': 'accent-text',
+  'editorSuggestWidget.focusHighlightForeground': 'accent-text',
+  'editorBracketMatch.background': 'surface-selected',
+  'editorBracketMatch.border': 'border-strong',
+  'menu.background': 'surface-raised',
+  'textLink.foreground': 'accent-text',
+};
+
+/** Monaco reads only hex of full length, which the build shortens. */
+export function tokenValue(name: string): string {
+  const value = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
+  return /^#\w{3,4}$/.test(value) ? value.replace(/\w/g, '$&$&') : value;
+}
+
+/** Gives the editor the page's colours. */
+export function applyTheme(theme: Theme): void {
+  editor.defineTheme('freshet', {
+    base: theme === 'dark' ? 'vs-dark' : 'vs',
+    inherit: false,
+    rules: Object.entries(STYLE_TOKENS).map(([token, name]) => ({ token, foreground: tokenValue(name) })),
+    colors: Object.fromEntries(Object.entries(COLOR_TOKENS).map(([id, name]) => [id, tokenValue(name)])),
+  });
+  editor.setTheme('freshet');
+}
