@@ -2,6 +2,7 @@
 import type { Script } from './sql/script';
 import type { Commit, Grain, Segment } from './store/manifest';
 import type { Cell, Column, Table } from './table';
+import type { Vector } from './vector';
 
 /** The content of a file, read on demand. A Blob is one. */
 export interface Bytes {
@@ -81,6 +82,10 @@ export interface Session {
   query(sql: string): Promise<Cell[][]>;
   describe(sql: string): Promise<Column[]>;
   execute(sql: string): Promise<void>;
+  /** The one column, of that type, of our own query. */
+  readVector(sql: string, type: Vector['type']): Promise<Vector>;
+  /** Stores vectors of one length in a new table, as the columns `c0`, `c1`... */
+  writeVectors(vectors: readonly Vector[]): Promise<Table>;
   /** Lets our own SQL read the bytes, and gives the path to read them by. */
   mount(bytes: Bytes): Promise<string>;
   /** Turns a table from `createTable` or `runScript` into a segment, which lasts until the engine releases it. */

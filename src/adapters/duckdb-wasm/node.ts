@@ -43,6 +43,8 @@ export async function startNodeDatabase(): Promise<Database> {
       return {
         execute: async (sql) => void watched(() => connection.useUnsafe((_, id) => db.runQuery(id, sql))),
         query: async (sql) => cellsOf(watched(() => connection.query(sql))),
+        queryArrow: async (sql) => watched(() => connection.useUnsafe((_, id) => db.runQuery(id, sql))),
+        insertArrow: async (name, ipc) => watched(() => connection.insertArrowFromIPCStream(ipc, { name })),
         close: async () => connection.close(),
       };
     },

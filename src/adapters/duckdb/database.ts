@@ -6,6 +6,10 @@ export interface Connection {
   execute(sql: string, signal?: AbortSignal): Promise<void>;
   /** Runs a query whose columns are all VARCHAR. */
   query(sql: string, signal?: AbortSignal): Promise<Cell[][]>;
+  /** A query's result in Arrow's IPC format. A driver without this and the next moves columns as text instead. */
+  queryArrow?(sql: string, signal?: AbortSignal): Promise<Uint8Array>;
+  /** Creates the table `name`, in the connection's own catalog, from an Arrow IPC stream. */
+  insertArrow?(name: string, ipc: Uint8Array): Promise<void>;
   close(): Promise<void>;
 }
 

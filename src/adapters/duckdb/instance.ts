@@ -29,9 +29,12 @@ function guarded(connection: Connection, database: Database, sessionSignal: Abor
       throw failure;
     }
   }
+  const { queryArrow, insertArrow } = connection;
   return {
     execute: (sql) => attempt(sql, () => connection.execute(sql, sessionSignal)),
     query: (sql) => attempt(sql, () => connection.query(sql, sessionSignal)),
+    queryArrow: queryArrow && ((sql) => attempt(sql, () => queryArrow(sql, sessionSignal))),
+    insertArrow: insertArrow && ((name, ipc) => attempt('', () => insertArrow(name, ipc))),
     close: async () => (database.alive ? connection.close() : undefined),
   };
 }

@@ -5,6 +5,7 @@ import { duckdbDialect } from './dialect';
 import { withConnection, type Instance } from './instance';
 import { describe, runScript } from './run-script';
 import type { SegmentPool } from './segment-pool';
+import { readVector, writeVectors } from './vectors';
 
 export async function openSession(instance: Instance, pool: SegmentPool, signal?: AbortSignal): Promise<Session> {
   const connection = await instance.connect(signal);
@@ -13,8 +14,8 @@ export async function openSession(instance: Instance, pool: SegmentPool, signal?
   const mounted: string[] = [];
   let closed = false;
 
-  function newTableName(): string {
-    const name = `${instance.work}.main.${instance.secretName()}`;
+  function newTableName(bare = instance.secretName()): string {
+    const name = `${instance.work}.main.${bare}`;
     tables.add(name);
     return name;
   }
@@ -45,6 +46,15 @@ export async function openSession(instance: Instance, pool: SegmentPool, signal?
     query: (sql) => connection.query(`SELECT COLUMNS(*)::VARCHAR FROM (${sql}\n)`),
     describe: (sql) => describe(connection, sql),
     execute: (sql) => connection.execute(sql),
+
+    readVector: (sql, type) => readVector(connection, sql, type),
+
+    async writeVectors(vectors) {
+      const bare = instance.secretName();
+      const sql = newTableName(bare);
+      await writeVectors(connection, bare, vectors);
+      return { sql, columns: vectors.map(({ type }, i) => ({ name: `c${i}`, type })) };
+    },
 
     async mount(bytes) {
       const path = await instance.database.mount(bytes);
