@@ -10,6 +10,8 @@ export interface ViewState {
   /** Where the editor should put its cursor. Each request is a new object. */
   reveal?: Place;
   bottomTab: string;
+  /** A row of the preview pane's table of views. */
+  previewView?: string;
   /** A row of the workbench's table of dialogs, and what to give it. */
   dialog?: { id: string; argument?: unknown };
 }
@@ -43,6 +45,10 @@ export function revealPlace(place: Place): void {
 
 export function showTab(id: string): void {
   useView.setState({ bottomTab: id });
+}
+
+export function showPreviewView(id: string): void {
+  useView.setState({ bottomTab: 'preview', previewView: id });
 }
 
 export function openDialog(id: string, argument?: unknown): void {

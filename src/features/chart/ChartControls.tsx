@@ -1,0 +1,50 @@
+import type { ReactNode } from 'react';
+import { AGGREGATES, MARKS, xChoices, type ChartSpec } from '../../core/inspect/chart';
+import { isNumeric, type Column } from '../../core/table';
+import { Select } from '../../ui/Field';
+import styles from './Chart.module.css';
+
+interface ChartControlsProps {
+  columns: readonly Column[];
+  spec: ChartSpec;
+  onChange(spec: ChartSpec): void;
+}
+
+export function ChartControls({ columns, spec, onChange }: ChartControlsProps): ReactNode {
+  const names = (some: readonly Column[]): string[] => some.map(({ name }) => name);
+  const numbers = names(columns.filter(({ type }) => isNumeric(type)));
+  const marks = MARKS.filter(
+    (mark) => xChoices(columns, mark).length > 0 && (mark !== 'scatter' || numbers.length > 0),
+  );
+
+  function choice(label: string, key: keyof ChartSpec, options: readonly string[], none?: string): ReactNode {
+    return (
+      <label>
+        {label}
+        <Select
+          aria-label={label}
+          value={spec[key] ?? ''}
+          onChange={({ target }) => onChange({ ...spec, [key]: target.value || undefined })}
+        >
+          {none && <option value="">{none}</option>}
+          {options.map((option) => (
+            <option key={option} value={option}>
+              {option}
+            </option>
+          ))}
+        </Select>
+      </label>
+    );
+  }
+
+  const groups = spec.mark === 'line' || spec.mark === 'bar';
+  return (
+    <div className={styles.controls} role="group" aria-label="Chart settings">
+      {choice('Plot', 'mark', marks)}
+      {choice('X axis', 'x', names(xChoices(columns, spec.mark)))}
+      {spec.mark !== 'histogram' && choice('Y axis', 'y', numbers, groups ? '(count of rows)' : undefined)}
+      {groups && spec.y && choice('Combine', 'aggregate', AGGREGATES)}
+      {spec.mark !== 'histogram' && choice('Colour', 'series', names(columns), '(none)')}
+    </div>
+  );
+}

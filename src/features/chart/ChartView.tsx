@@ -1,0 +1,102 @@
+import { ChartLine, Download } from 'lucide-react';
+import { useCallback, useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
+import { messageOf } from '../../core/diagnostic';
+import { chartData, fitChart, suggestChart, type ChartData, type ChartSpec } from '../../core/inspect/chart';
+import type { Node } from '../../core/project/model';
+import { withSession } from '../../core/workspace';
+import { toastError } from '../../state/notices';
+import { setPreference, usePreference } from '../../state/preferences';
+import { projectKey, useOpened } from '../../state/project';
+import { useTheme } from '../../state/theme';
+import { Badge } from '../../ui/Badge';
+import { Banner } from '../../ui/Banner';
+import { Button } from '../../ui/Button';
+import { EmptyState } from '../../ui/EmptyState';
+import { Menu } from '../../ui/Menu';
+import { PaneTools } from '../../ui/PaneTools';
+import { saveSvg } from '../../ui/save-svg';
+import { useAsync } from '../../ui/use-async';
+import { useSameRows } from '../grid/use-sheet';
+import type { ViewProps } from '../preview/views';
+import { WithRows, type RowsProps } from '../preview/WithRows';
+import styles from './Chart.module.css';
+import { ChartControls } from './ChartControls';
+import { drawChart } from './draw';
+
+export function ChartView({ node }: ViewProps): ReactNode {
+  return <WithRows id={node.id}>{(rows) => <Chart node={node} {...rows} />}</WithRows>;
+}
+
+function Chart({ node, badge, ...rows }: RowsProps & { node: Node }): ReactNode {
+  const { engine } = useOpened().workspace;
+  const result = useSameRows(rows.result);
+  const key = projectKey(`chart/${node.id}`);
+  const chosen = usePreference<ChartSpec>(key);
+  const spec = useMemo(() => fitChart(result.columns, chosen ?? suggestChart(result.columns)), [result, chosen]);
+  const { value, error, pending } = useAsync(
+    useCallback(
+      (signal: AbortSignal) =>
+        withSession(engine, signal, async (session) => ({
+          mark: spec.mark,
+          data: await chartData(session, await session.open(result), spec),
+        })),
+      [engine, result, spec],
+    ),
+  );
+  const canvas = useRef<HTMLDivElement>(null);
+
+  function save(format: 'png' | 'svg'): void {
+    const svg = canvas.current?.querySelector('svg[role=img]');
+    if (svg instanceof SVGSVGElement) saveSvg(svg, node.name, format).catch(toastError);
+  }
+
+  const title = (
+    <>
+      {pending ? <Badge>Loading…</Badge> : badge}
+      <span className={styles.note}>{value?.data.note}</span>
+    </>
+  );
+  return (
+    <div className={styles.chart}>
+      <PaneTools title={title}>
+        <Menu
+          align="end"
+          trigger={
+            <Button size="small" variant="ghost" icon={Download} disabled={pending || !value?.data.points.length}>
+              Save
+            </Button>
+          }
+          items={[
+            { label: 'PNG image', onSelect: () => save('png') },
+            { label: 'SVG image', onSelect: () => save('svg') },
+          ]}
+        />
+      </PaneTools>
+      <ChartControls columns={result.columns} spec={spec} onChange={(next) => setPreference(key, next)} />
+      <div className={styles.canvas} ref={canvas}>
+        {error !== undefined && <Banner tone="error">{messageOf(error)}</Banner>}
+        {value &&
+          (value.data.points.length > 0 ? (
+            <Drawing {...value} />
+          ) : (
+            <EmptyState icon={ChartLine} title="No values to draw" />
+          ))}
+      </div>
+    </div>
+  );
+}
+
+function Drawing({ mark, data }: { mark: ChartSpec['mark']; data: ChartData }): ReactNode {
+  const { theme } = useTheme();
+  const [element, setElement] = useState<HTMLElement | null>(null);
+  useEffect(() => {
+    if (!element) return;
+    const observer = new ResizeObserver(() => {
+      const size = { width: element.clientWidth, height: element.clientHeight };
+      if (size.width > 0 && size.height > 0) element.replaceChildren(drawChart(mark, data, size));
+    });
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [element, mark, data, theme]);
+  return <div className={styles.drawing} ref={setElement} />;
+}

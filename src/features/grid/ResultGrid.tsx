@@ -1,0 +1,156 @@
+import { ChartNoAxesColumn, X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { messageOf } from '../../core/diagnostic';
+import { describeFilter, type Filter } from '../../core/inspect/filter';
+import { ALL_ROWS, narrows, viewOver, type View } from '../../core/inspect/view';
+import type { Result } from '../../core/store/manifest';
+import type { Column } from '../../core/table';
+import { count, groupDigits } from '../../core/words';
+import { setPreference, usePreference } from '../../state/preferences';
+import { Badge } from '../../ui/Badge';
+import { Banner } from '../../ui/Banner';
+import { Button, IconButton } from '../../ui/Button';
+import { Input } from '../../ui/Field';
+import type { MenuItem } from '../../ui/Menu';
+import { PaneTools } from '../../ui/PaneTools';
+import { ColumnMenu } from './ColumnMenu';
+import { Grid } from './Grid';
+import type { HeaderParts } from './HeaderCell';
+import { HeaderProfile } from './Profile';
+import styles from './ResultGrid.module.css';
+import { useSameRows, useSheet } from './use-sheet';
+
+interface ResultGridProps {
+  result: Result;
+  /** Its accessible name. */
+  label: string;
+  /** What a download is called, without its extension. */
+  fileName?: string;
+  /** Says what the rows are. It shows only while the grid holds the rows of `result`. */
+  lead?: ReactNode;
+  /** The rows are about to be replaced. */
+  busy?: boolean;
+  initialView?: View;
+  columnActions?: (column: Column) => readonly MenuItem[];
+}
+
+const PROFILES = 'grid-profiles';
+const PROFILE_ROOM = { width: 148, height: 32 };
+
+/** A result with sorting, filters, profiles and download. It fills its parent. */
+export function ResultGrid(props: ResultGridProps): ReactNode {
+  const { label, lead, busy, initialView = ALL_ROWS, columnActions } = props;
+  const result = useSameRows(props.result);
+  const [asked, setView] = useState(initialView);
+  const { value: shown, error, pending } = useSheet(result, asked);
+  const showsProfiles = usePreference<boolean>(PROFILES) ?? true;
+  const view = viewOver(result.columns, asked);
+
+  const filterOf = ({ name }: Column): Filter | undefined => view.filters.find(({ column }) => column === name);
+  const descendingOf = ({ name }: Column): boolean | undefined =>
+    view.sort?.column === name ? view.sort.descending : undefined;
+
+  function setFilter(name: string, filter: Filter | undefined): void {
+    setView({
+      ...view,
+      filters: [...view.filters.filter(({ column }) => column !== name), ...(filter ? [filter] : [])],
+    });
+  }
+
+  function setSort({ name }: Column, descending: boolean | undefined): void {
+    setView({ ...view, sort: descending === undefined ? undefined : { column: name, descending } });
+  }
+
+  const profileOf = (column: Column) => ({
+    result: shown?.result ?? result,
+    column,
+    filter: filterOf(column),
+    onFilter: (filter: Filter | undefined) => setFilter(column.name, filter),
+  });
+  const header: HeaderParts = {
+    sort: view.sort,
+    onSort: (column) => setSort(column, descendingOf(column) ? undefined : descendingOf(column) === false),
+    detail: showsProfiles
+      ? { ...PROFILE_ROOM, render: (column) => <HeaderProfile {...profileOf(column)} /> }
+      : undefined,
+    menu: (column, close) => (
+      <ColumnMenu
+        {...profileOf(column)}
+        descending={descendingOf(column)}
+        actions={columnActions?.(column) ?? []}
+        onSort={(descending) => setSort(column, descending)}
+        onClose={close}
+      />
+    ),
+  };
+
+  const title = (
+    <>
+      {pending && shown?.result !== result ? <Badge>Loading…</Badge> : lead}
+      {shown && (
+        <span className={styles.count}>
+          {shown.sheet.rows < shown.result.rows && `${groupDigits(shown.sheet.rows)} of `}
+          {count(shown.result.rows, 'row')}
+        </span>
+      )}
+    </>
+  );
+  return (
+    <div className={styles.result}>
+      <PaneTools title={title}>
+        <Input
+          className={styles.search}
+          type="search"
+          aria-label="Filter rows"
+          placeholder="Filter rows"
+          value={view.search}
+          onChange={(event) => setView({ ...view, search: event.target.value })}
+        />
+        <IconButton
+          icon={ChartNoAxesColumn}
+          label="Column profiles"
+          size="small"
+          aria-pressed={showsProfiles}
+          onClick={() => setPreference(PROFILES, !showsProfiles)}
+        />
+      </PaneTools>
+      {view.filters.length > 0 && (
+        <div className={styles.filters} role="group" aria-label="Filters">
+          {view.filters.map((filter) => (
+            <button
+              key={filter.column}
+              type="button"
+              className={styles.filter}
+              title="Remove this filter"
+              onClick={() => setFilter(filter.column, undefined)}
+            >
+              <span>{describeFilter(filter)}</span>
+              <X aria-hidden />
+            </button>
+          ))}
+        </div>
+      )}
+      {error !== undefined && (
+        <Banner
+          tone="error"
+          action={
+            <Button size="small" onClick={() => setView({ ...ALL_ROWS })}>
+              {narrows(view) ? 'Clear filters' : 'Try again'}
+            </Button>
+          }
+        >
+          {messageOf(error)}
+        </Banner>
+      )}
+      {shown && (
+        <Grid
+          sheet={shown.sheet}
+          label={label}
+          header={header}
+          busy={busy || pending}
+          empty={shown.result.rows > 0 ? 'No row passes the filters.' : 'The result has no rows.'}
+        />
+      )}
+    </div>
+  );
+}

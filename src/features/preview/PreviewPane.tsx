@@ -1,0 +1,51 @@
+import { Table2 } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import { Suspense, useState, type ReactNode } from 'react';
+import { findNode, useProject } from '../../state/project';
+import { showPreviewView, useView } from '../../state/view';
+import { EmptyState } from '../../ui/EmptyState';
+import { ToolSlot } from '../../ui/PaneTools';
+import styles from './PreviewPane.module.css';
+import { VIEWS } from './views';
+
+/** The selected node's rows, and the other ways of looking at it. */
+export function PreviewPane(): ReactNode {
+  const id = useView((state) => state.selectedNode);
+  const wanted = useView((state) => state.previewView);
+  const node = useProject(({ survey }) => findNode(survey, id));
+  const [slot, setSlot] = useState<HTMLElement | null>(null);
+
+  const views = VIEWS.filter((view) => node && view.appliesTo(node));
+  const view = views.find((each) => each.id === wanted) ?? views[0];
+  if (!node || !view) {
+    return (
+      <EmptyState icon={Table2} title="Nothing to preview">
+        Select a node to see its rows.
+      </EmptyState>
+    );
+  }
+  return (
+    <Tabs.Root className={styles.pane} value={view.id} onValueChange={showPreviewView} data-preview={node.id}>
+      <div className={styles.bar}>
+        <span className={styles.name} title={node.id}>
+          {node.name}
+        </span>
+        <Tabs.List className={styles.views} aria-label={`Views of ${node.id}`}>
+          {views.map((each) => (
+            <Tabs.Trigger key={each.id} value={each.id}>
+              {each.label}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <div className={styles.slot} ref={setSlot} />
+      </div>
+      <Tabs.Content className={styles.content} value={view.id} tabIndex={-1}>
+        <ToolSlot value={slot}>
+          <Suspense>
+            <view.Component key={node.id} node={node} />
+          </Suspense>
+        </ToolSlot>
+      </Tabs.Content>
+    </Tabs.Root>
+  );
+}

@@ -1,0 +1,107 @@
+import { CirclePause, CircleX, LoaderCircle } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import type { Diagnostic } from '../../core/diagnostic';
+import type { Result } from '../../core/store/manifest';
+import { pausePreview, useLivePreview } from '../../state/live-preview';
+import { useNodeState } from '../../state/node-state';
+import { useRun } from '../../state/run';
+import { revealPlace } from '../../state/view';
+import { Badge, type Tone } from '../../ui/Badge';
+import { Banner } from '../../ui/Banner';
+import { Button } from '../../ui/Button';
+import { EmptyState } from '../../ui/EmptyState';
+import styles from './PreviewPane.module.css';
+import { useShownRows, type Origin } from './shown-rows';
+
+const ORIGINS: Record<Origin, { word: string; tone: Tone; meaning: string }> = {
+  stored: { word: 'Stored', tone: 'success', meaning: 'The stored result, which is up to date.' },
+  computed: { word: 'Just computed', tone: 'info', meaning: 'From the run under way, which is still storing them.' },
+  live: { word: 'Live preview', tone: 'info', meaning: 'From the files as they stand. Run to store them.' },
+  updating: { word: 'Updating…', tone: 'neutral', meaning: 'These are older rows. New ones are on their way.' },
+  old: { word: 'Old rows', tone: 'warning', meaning: 'The last good rows. They are not what the files now give.' },
+};
+
+const PATIENCE_MS = 800;
+
+export interface RowsProps {
+  result: Result;
+  /** Says where the rows come from. It must be shown with them. */
+  badge: ReactNode;
+  busy: boolean;
+}
+
+/** True once `condition` has held for a noticeable while. */
+function useLingering(condition: boolean): boolean {
+  const [lingers, setLingers] = useState(false);
+  useEffect(() => {
+    if (!condition) return;
+    const timer = setTimeout(() => setLingers(true), PATIENCE_MS);
+    return () => {
+      clearTimeout(timer);
+      setLingers(false);
+    };
+  }, [condition]);
+  return lingers;
+}
+
+function PlaceButton({ problem }: { problem: Diagnostic }): ReactNode {
+  return (
+    <Button size="small" onClick={() => revealPlace(problem)}>
+      {problem.file.split('/').at(-1)}:{problem.line}
+    </Button>
+  );
+}
+
+/** Gives its child the selected node's rows, and says so when they are missing, old or slow to come. */
+export function WithRows({ id, children }: { id: string; children(props: RowsProps): ReactNode }): ReactNode {
+  const { result, origin, problem } = useShownRows(id);
+  const { record } = useNodeState(id);
+  const paused = useLivePreview((state) => state.paused);
+  const activity = useLivePreview((state) => state.activity);
+  const inRun = useRun(({ nodes }) => nodes.has(id));
+  const isSlow = useLingering(origin === 'updating');
+
+  const resume = (
+    <Button size="small" onClick={() => pausePreview(false)}>
+      Preview
+    </Button>
+  );
+  const cancel = isSlow && !inRun && (
+    <Button size="small" onClick={() => pausePreview(true)}>
+      Cancel preview
+    </Button>
+  );
+  const doing = inRun ? 'Waiting for the run' : (activity ?? 'Computing the preview');
+  const cause = problem && <span className={styles.cause}>{`${problem.cause} ${problem.fix ?? ''}`}</span>;
+
+  if (!result) {
+    if (paused) return <EmptyState icon={CirclePause} title="The preview is paused" action={resume} />;
+    if (!problem) return <EmptyState icon={LoaderCircle} title={`${doing}…`} action={cancel} />;
+    return (
+      <EmptyState icon={CircleX} title="No rows to show" action={<PlaceButton problem={problem} />}>
+        {cause}
+      </EmptyState>
+    );
+  }
+  const { word, tone, meaning } = ORIGINS[origin];
+  const built = origin === 'stored' && record?.builtAt ? ` Built ${new Date(record.builtAt).toLocaleString()}.` : '';
+  const badge = (
+    <span data-origin={origin} title={meaning + built}>
+      <Badge tone={tone}>{word}</Badge>
+    </span>
+  );
+  return (
+    <>
+      <div className={styles.rows} data-old={origin === 'old' || undefined}>
+        {children({ result, badge, busy: origin === 'updating' })}
+      </div>
+      {problem && (
+        <Banner tone="error" action={<PlaceButton problem={problem} />}>
+          {cause}
+        </Banner>
+      )}
+      {origin === 'old' && paused && <Banner action={resume}>The preview is paused.</Banner>}
+      {isSlow && <Banner action={cancel}>{doing}…</Banner>}
+    </>
+  );
+}

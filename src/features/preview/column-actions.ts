@@ -1,0 +1,16 @@
+import { Copy, type LucideIcon } from 'lucide-react';
+import type { Node } from '../../core/project/model';
+import type { Column } from '../../core/table';
+import { toastError } from '../../state/notices';
+
+export interface ColumnAction {
+  label: string;
+  icon: LucideIcon;
+  appliesTo?: (node: Node, column: Column) => boolean;
+  run(node: Node, column: Column): void;
+}
+
+/** What a column's menu offers in the preview, after filtering and sorting. */
+export const COLUMN_ACTIONS: readonly ColumnAction[] = [
+  { label: 'Copy name', icon: Copy, run: (_, { name }) => void navigator.clipboard.writeText(name).catch(toastError) },
+];
