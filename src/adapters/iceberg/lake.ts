@@ -1,0 +1,27 @@
+import { UserError } from '../../core/diagnostic';
+import type { Lake } from '../../core/lake/model';
+import { folderCatalog, type Folder } from './folder-catalog';
+import type { Transport } from './http';
+import { openRestCatalog } from './rest-catalog';
+import { testStorage } from './s3';
+import { writeTable } from './write-table';
+
+/** `warehouse` takes the tables that have no catalog. */
+export function icebergLake(transport: Transport, warehouse?: Folder): Lake {
+  return {
+    hasWarehouse: warehouse !== undefined,
+
+    async write(write, read, signal) {
+      const catalog = write.connection
+        ? await openRestCatalog(write.connection, { transport, signal })
+        : warehouse && folderCatalog(warehouse);
+      if (!catalog) throw new UserError('No catalog is configured.');
+      return writeTable(catalog, write, read, signal);
+    },
+
+    async test(connection, signal) {
+      await (await openRestCatalog(connection, { transport, signal })).listNamespaces();
+      if (connection.storage.endpoint) await testStorage(connection.storage, { transport, signal });
+    },
+  };
+}

@@ -1,0 +1,145 @@
+import { UserError } from '../../core/diagnostic';
+import type { Connection, Storage, TableName } from '../../core/lake/model';
+import { send, type Answer, type Network } from './http';
+import {
+  currentSnapshot,
+  parseJson,
+  toJson,
+  type Catalog,
+  type Layout,
+  type Metadata,
+  type Snapshot,
+} from './metadata';
+import { s3Store } from './s3';
+
+type Properties = Readonly<Record<string, string | undefined>>;
+
+export interface RestCatalog extends Catalog {
+  listNamespaces(): Promise<void>;
+}
+
+const TIMEOUT = 30_000;
+const CONFLICT = 409;
+const NOT_FOUND = 404;
+const LAST_ADDED = -1;
+
+function isOk({ status }: Answer): boolean {
+  return status >= 200 && status < 300;
+}
+
+function refusalOf(answer: Answer): UserError {
+  const isDenied = answer.status === 401 || answer.status === 403;
+  return answer.refusal(isDenied ? 'Check materialization.catalog.bearer_token in profiles.yml.' : undefined);
+}
+
+/** The user's own keys go only to the user's own endpoint; what a catalog hands out goes where it says. */
+function storageFor(own: Storage, vended: Properties): Storage {
+  const place = {
+    endpoint: own.endpoint ?? vended['s3.endpoint'],
+    region: own.region ?? vended['s3.region'] ?? vended['client.region'],
+  };
+  if (own.endpoint && own.accessKeyId) return { ...own, ...place };
+  return {
+    ...place,
+    accessKeyId: vended['s3.access-key-id'],
+    secretAccessKey: vended['s3.secret-access-key'],
+    sessionToken: vended['s3.session-token'],
+  };
+}
+
+/** The requirements make the catalog refuse the updates if anything that they were planned on has moved. */
+function commitRequest(base: Metadata, { schema, lastColumnId, spec }: Layout, snapshot: Snapshot): unknown {
+  const requirements = [
+    { type: 'assert-table-uuid', uuid: base['table-uuid'] },
+    { type: 'assert-ref-snapshot-id', ref: 'main', 'snapshot-id': currentSnapshot(base)?.['snapshot-id'] ?? null },
+    { type: 'assert-current-schema-id', 'current-schema-id': base['current-schema-id'] },
+    { type: 'assert-last-assigned-field-id', 'last-assigned-field-id': base['last-column-id'] },
+    { type: 'assert-default-spec-id', 'default-spec-id': base['default-spec-id'] },
+  ];
+  const updates: unknown[] = [];
+  if (schema['schema-id'] !== base['current-schema-id']) {
+    updates.push({ action: 'add-schema', schema, 'last-column-id': lastColumnId });
+    updates.push({ action: 'set-current-schema', 'schema-id': LAST_ADDED });
+  }
+  if (spec['spec-id'] !== base['default-spec-id']) {
+    const isKnown = base['partition-specs'].some((known) => known['spec-id'] === spec['spec-id']);
+    if (!isKnown) updates.push({ action: 'add-spec', spec });
+    updates.push({ action: 'set-default-spec', 'spec-id': isKnown ? spec['spec-id'] : LAST_ADDED });
+  }
+  updates.push({ action: 'add-snapshot', snapshot });
+  updates.push({
+    action: 'set-snapshot-ref',
+    'ref-name': 'main',
+    type: 'branch',
+    'snapshot-id': snapshot['snapshot-id'],
+  });
+  return { requirements, updates };
+}
+
+export async function openRestCatalog(connection: Connection, network: Network): Promise<RestCatalog> {
+  const { uri, warehouse, token } = connection;
+  const root = `${uri.replace(/\/+$/, '').replace(/\/v1$/, '')}/v1`;
+
+  function call(url: string, body?: unknown, repeatable = true): Promise<Answer> {
+    const headers = {
+      'content-type': 'application/json',
+      ...(token && { authorization: `Bearer ${token}` }),
+      ...(!connection.storage.accessKeyId && { 'x-iceberg-access-delegation': 'vended-credentials' }),
+    };
+    const request = body === undefined ? { method: 'GET' } : { method: 'POST', body: toJson(body) };
+    return send(
+      { server: 'the catalog', url, headers, timeout: TIMEOUT, repeatable, secrets: [token], ...request },
+      network,
+    );
+  }
+
+  function jsonIn<T>(answer: Answer): T {
+    if (!isOk(answer)) throw refusalOf(answer);
+    try {
+      return parseJson(answer.text()) as T;
+    } catch {
+      throw new UserError(`${uri} does not answer as an Iceberg REST catalog.`);
+    }
+  }
+
+  const query = warehouse ? `?warehouse=${encodeURIComponent(warehouse)}` : '';
+  const config = jsonIn<{ defaults?: Properties; overrides?: Properties }>(await call(`${root}/config${query}`));
+  const properties = { ...config.defaults, ...config.overrides };
+  const namespaces = `${root}${properties.prefix ? `/${properties.prefix}` : ''}/namespaces`;
+  const tablesOf = ({ namespace }: TableName): string => `${namespaces}/${encodeURIComponent(namespace)}/tables`;
+
+  async function ensure(url: string, body: unknown): Promise<void> {
+    const answer = await call(url, body);
+    if (!isOk(answer) && answer.status !== CONFLICT) throw refusalOf(answer);
+  }
+
+  return {
+    async listNamespaces() {
+      jsonIn(await call(namespaces));
+    },
+
+    async create(name, { schema, spec }) {
+      // A writer may be allowed to create tables, and not namespaces.
+      const exists = isOk(await call(`${namespaces}/${encodeURIComponent(name.namespace)}`));
+      if (!exists) await ensure(namespaces, { namespace: [name.namespace] });
+      const table = { name: name.table, schema, 'partition-spec': spec, properties: { 'format-version': '2' } };
+      await ensure(tablesOf(name), table);
+    },
+
+    async load(name) {
+      const url = `${tablesOf(name)}/${encodeURIComponent(name.table)}`;
+      const answer = await call(url);
+      if (answer.status === NOT_FOUND) return undefined;
+      const { metadata, config: vended } = jsonIn<{ metadata: Metadata; config?: Properties }>(answer);
+      return {
+        metadata,
+        files: s3Store(storageFor(connection.storage, { ...properties, ...vended }), network),
+        async commit(layout, snapshot) {
+          const committed = await call(url, commitRequest(metadata, layout, snapshot), false);
+          if (!isOk(committed) && committed.status !== CONFLICT) throw refusalOf(committed);
+          return isOk(committed);
+        },
+      };
+    },
+  };
+}

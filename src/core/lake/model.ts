@@ -1,0 +1,77 @@
+import type { Grain } from '../store/manifest';
+import type { Cell, Column } from '../table';
+
+/** `catalog.namespace.table`. The first part is a label: the connection says where the catalog is. */
+export interface TableName {
+  catalog: string;
+  namespace: string;
+  table: string;
+}
+
+export interface Storage {
+  endpoint?: string;
+  region?: string;
+  accessKeyId?: string;
+  secretAccessKey?: string;
+  sessionToken?: string;
+}
+
+/** A REST catalog, and the S3 store that holds its files. What `storage` leaves out, the catalog may supply. */
+export interface Connection {
+  uri: string;
+  warehouse?: string;
+  token?: string;
+  storage: Storage;
+}
+
+/** Rows that are replaced together: one slice of an incremental node, or a whole result. */
+export interface Part {
+  /** A period, `NO_TIME` or `WHOLE`. */
+  key: string;
+  rows: number;
+  /** Changes when the rows do. It goes into the names of their files, so the table itself says what it holds. */
+  tag: string;
+}
+
+export interface Partitioning {
+  column: string;
+  grain: Grain;
+}
+
+export interface Replacement {
+  type: 'replace';
+  /** Absent when the one part is the whole result. */
+  partitioning?: Partitioning;
+  parts: readonly Part[];
+  /** Whether periods that are not among the parts stay in the table. */
+  keepsOthers: boolean;
+}
+
+export interface TableWrite {
+  name: TableName;
+  /** Absent when no catalog is configured. */
+  connection?: Connection;
+  columns: readonly Column[];
+  change: Replacement | { type: 'append' };
+  /** Changes when the rows or the way that they are written do. */
+  signature: string;
+}
+
+/** The rows of some parts, or of all, in batches and with each part's rows together. It may be called again. */
+export type RowReader = (keys?: readonly string[]) => AsyncIterable<Cell[][]>;
+
+export interface Written {
+  location: string;
+  /** Absent when the table held the rows already. */
+  snapshot?: { id: string; added: number; removed: number };
+}
+
+/** Iceberg tables, in a catalog or a folder. Failures are `UserError`s that hold no secret. */
+export interface Lake {
+  /** Whether a table with no catalog has a folder to go to. The page has none, and offers a download. */
+  readonly hasWarehouse: boolean;
+  /** Makes the change in one commit, or not at all. Making it again changes nothing. */
+  write(write: TableWrite, read: RowReader, signal?: AbortSignal): Promise<Written>;
+  /** Reaches the catalog and the storage, and changes neither. */
+  test(connection: Connection, signal?: AbortSignal): Promise<void>;
+}

@@ -1,0 +1,51 @@
+import { closingBracket, codeTokens, nameOf, nesting, wordOf, type Token } from './tokens';
+
+export interface Member {
+  name: string;
+  type: DataType;
+}
+
+/** A column's type, taken apart. */
+export type DataType =
+  | { kind: 'scalar'; name: string }
+  | { kind: 'list'; element: DataType }
+  | { kind: 'struct'; members: readonly Member[] }
+  | { kind: 'map'; key: DataType; value: DataType };
+
+function splitAtCommas(tokens: readonly Token[]): Token[][] {
+  const items: Token[][] = [[]];
+  let depth = 0;
+  for (const token of tokens) {
+    depth += nesting(token);
+    if (depth === 0 && token.text === ',') items.push([]);
+    else items.at(-1)?.push(token);
+  }
+  return items;
+}
+
+/** Reads a type as DuckDB spells it: `STRUCT(a INTEGER, "b c" VARCHAR[])`. An array is read as a list. */
+export function parseDataType(text: string): DataType {
+  function parse(tokens: readonly Token[] = []): DataType {
+    if (tokens.at(-1)?.text === ']') {
+      return {
+        kind: 'list',
+        element: parse(
+          tokens.slice(
+            0,
+            tokens.findLastIndex((token) => token.text === '['),
+          ),
+        ),
+      };
+    }
+    const items = splitAtCommas(tokens.slice(2, closingBracket(tokens, 1)));
+    if (wordOf(tokens[0]) === 'map') return { kind: 'map', key: parse(items[0]), value: parse(items[1]) };
+    if (wordOf(tokens[0]) === 'struct') {
+      return {
+        kind: 'struct',
+        members: items.map(([name, ...type]) => ({ name: nameOf(name) ?? '', type: parse(type) })),
+      };
+    }
+    return { kind: 'scalar', name: text.slice(tokens[0]?.start ?? 0, tokens.at(-1)?.end ?? 0) };
+  }
+  return parse(codeTokens(text));
+}
