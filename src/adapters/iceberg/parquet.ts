@@ -1,5 +1,4 @@
-import type { SchemaElement } from 'hyparquet';
-import { parquetWriteBuffer } from 'hyparquet-writer';
+import { parquetWriteBuffer, type SchemaElement } from 'hyparquet-writer';
 import { childrenOf, decimalOf, type Field, type FileBytes, type Schema } from './metadata';
 import type { Value } from './values';
 
