@@ -14,14 +14,14 @@ const CLOCK_TYPES = {
 };
 
 /** DuckDB's own clock needs the icu extension, and moves between statements. These give one clock, in UTC. */
-function clockMacros(now: Date): string[] {
+export function clockMacros(now: Date): string[] {
   return Object.entries(CLOCK_TYPES).flatMap(([type, names]) =>
     names.map((name) => `CREATE TEMP MACRO "${name}"() AS CAST(${timestampLiteral(now)} AS ${type})`),
   );
 }
 
 // The built-in gives a TIMESTAMPTZ, which without icu cannot even be cast to a date.
-const TO_TIMESTAMP = 'CREATE TEMP MACRO to_timestamp(seconds) AS make_timestamp(round(seconds::DOUBLE * 1e6)::BIGINT)';
+export const TO_TIMESTAMP = 'CREATE TEMP MACRO to_timestamp(seconds) AS make_timestamp(round(seconds::DOUBLE * 1e6)::BIGINT)';
 
 /** Inputs are views in a schema that is searched last, so a CTE or a table of the script's own wins. */
 function inputViews({ bindings }: Script, inputs: ReadonlyMap<string, Table>): string[] {

@@ -1,0 +1,87 @@
+/** Python for the CLI: a worker thread, with wheels kept in the user's cache folder. */
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Worker } from 'node:worker_threads';
+import { randomId } from '../../core/hash';
+import type { Python } from '../../core/python/port';
+import type { LibraryUrls } from './node-worker';
+import { DUCKDB_FILE, type WorkerReply } from './protocol';
+import { pyodidePython, type WorkerHandle } from './python';
+import { OFFICIAL_WHEELS, PYODIDE_VERSION, type WheelSource, type WheelSupply } from './wheels';
+
+type Variables = Readonly<Record<string, string | undefined>>;
+
+const DOWNLOAD_TIMEOUT_MS = 300_000;
+const STACK_MB = 16;
+
+const installed = createRequire(import.meta.url).resolve;
+const duckdbWasm = (): string => installed(`@duckdb/duckdb-wasm/dist/${DUCKDB_FILE}`);
+
+async function readBytes(path: string): Promise<ArrayBuffer> {
+  return new Uint8Array(await readFile(path)).buffer;
+}
+
+/** Pyodide's own distribution, or the URL or folder in FRESHET_PYODIDE_MIRROR. */
+export function wheelSource(variables: Variables): WheelSource {
+  const mirror = variables['FRESHET_PYODIDE_MIRROR'] || OFFICIAL_WHEELS;
+  if (!/^https?:\/\//i.test(mirror)) return { location: mirror, read: (name) => readBytes(resolve(mirror, name)) };
+  const base = mirror.replace(/\/?$/, '/');
+  return {
+    location: base,
+    async read(name, signal) {
+      const timeout = AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS);
+      const response = await fetch(base + name, { signal: signal ? AbortSignal.any([signal, timeout]) : timeout });
+      if (!response.ok) throw new Error(`HTTP ${response.status}`);
+      return response.arrayBuffer();
+    },
+  };
+}
+
+export function diskWheels(variables: Variables): WheelSupply {
+  const folder = join(
+    variables['XDG_CACHE_HOME'] || join(homedir(), '.cache'),
+    'freshet',
+    `pyodide-${PYODIDE_VERSION}`,
+  );
+  return {
+    cache: {
+      get: (name) => readBytes(join(folder, name)),
+      async put(name, bytes) {
+        const part = join(folder, `${randomId()}.part`);
+        await mkdir(folder, { recursive: true });
+        await writeFile(part, new Uint8Array(bytes));
+        await rename(part, join(folder, name));
+      },
+    },
+    source: async () => wheelSource(variables),
+  };
+}
+
+function startWorker(entry: URL, onReply: (reply: WorkerReply) => void): WorkerHandle {
+  const workerData: LibraryUrls = {
+    runtime: pathToFileURL(installed('pyodide/pyodide.asm.js')).href,
+    loader: pathToFileURL(installed('pyodide/pyodide.mjs')).href,
+    duckdb: new URL('duckdb-browser-blocking.mjs', pathToFileURL(duckdbWasm())).href,
+  };
+  const worker = new Worker(entry, { workerData, env: {}, execArgv: [], resourceLimits: { stackSizeMb: STACK_MB } });
+  worker.on('message', onReply);
+  worker.on('error', (error) => onReply({ type: 'crashed', message: error.message }));
+  worker.on('exit', () => onReply({ type: 'crashed', message: 'its thread ended.' }));
+  return {
+    post: (request, transfer) => worker.postMessage(request, transfer),
+    setBusy: (busy) => (busy ? worker.ref() : worker.unref()),
+    terminate: () => void worker.terminate(),
+  };
+}
+
+/** `entry` is node-worker.ts as it was built. */
+export function nodePython(entry: URL, variables: Variables): Python {
+  return pyodidePython({
+    startWorker: (onReply) => startWorker(entry, onReply),
+    readShipped: (name) => readBytes(name === DUCKDB_FILE ? duckdbWasm() : installed(`pyodide/${name}`)),
+    wheels: diskWheels(variables),
+  });
+}

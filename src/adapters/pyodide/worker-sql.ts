@@ -1,0 +1,122 @@
+/** The database behind `ctx.duckdb`. It lives in the Python worker, because Python cannot wait for another thread. */
+import type * as duckdb from '@duckdb/duckdb-wasm/blocking';
+import { randomId } from '../../core/hash';
+import type { Frame } from '../../core/python/port';
+import { frameQuery, vectorQuery } from '../../core/python/transit';
+import { plainText, replaceText } from '../../core/sql/mapped-text';
+import { quoteName } from '../../core/sql/quote';
+import { codeTokens, nesting, wordOf } from '../../core/sql/tokens';
+import type { Column } from '../../core/table';
+import { lengthOf } from '../../core/vector';
+import { vectorFromArrow, vectorsToArrow } from '../duckdb/arrow';
+import { toSqlError } from '../duckdb/errors';
+import { clockMacros, TO_TIMESTAMP } from '../duckdb/run-script';
+import { cellsOf } from '../duckdb-wasm/cells';
+import { DUCKDB_FILE } from './protocol';
+
+/** The SQL for the value of each parameter, by its name or its number from 1. */
+type Parameters = [key: string, literal: string][];
+
+/** What freshet/sql.py calls. */
+export interface NodeDatabase {
+  /** Makes a frame readable under a name, until `forget`. A table that the code created under that name wins. */
+  offer(name: string, frame: Frame): void;
+  forget(): void;
+  /** Runs statements, and gives the rows of the last if it is a query. */
+  run(sql: string, parameters: Parameters): Frame | undefined;
+  close(): void;
+}
+
+const QUERY_WORDS = /^(select|from|with|values|table|pivot|unpivot|describe|summarize|show)$/;
+
+/** DuckDB cannot prepare the CREATE TABLE that a query runs in, so the values are written into the text. */
+function bind(sql: string, parameters: Parameters): string {
+  const literals = new Map(parameters);
+  const tokens = codeTokens(sql);
+  let position = 0;
+  const replacements = tokens.flatMap(({ text, start, end }, at) => {
+    const next = tokens[at + 1];
+    const named = (text === '$' || text === '?') && next?.start === end && literals.has(next.text) ? next : undefined;
+    const literal = literals.get(named?.text ?? (text === '?' ? String((position += 1)) : ''));
+    return literal ? { start, end: named?.end ?? end, text: ` (${literal}) ` } : [];
+  });
+  return replaceText(plainText(sql), replacements).text;
+}
+
+function splitLast(sql: string): { earlier: string; last: string; isQuery: boolean } {
+  const tokens = codeTokens(sql);
+  while (tokens.at(-1)?.text === ';') tokens.pop();
+  const last = tokens.slice(tokens.findLastIndex(({ text }) => text === ';') + 1);
+  let depth = 0;
+  const outer = last.filter((token) => (depth += nesting(token)) === 0).map(wordOf);
+  const writes = outer[0] === 'with' && outer.some((word) => ['insert', 'update', 'delete'].includes(word));
+  const isQuery = last[0]?.text === '(' || (QUERY_WORDS.test(wordOf(last[0])) && !writes);
+  return { earlier: sql.slice(0, last[0]?.start), last: sql.slice(last[0]?.start, last.at(-1)?.end), isQuery };
+}
+
+function openDatabase(db: duckdb.DuckDBBindings, now: number): NodeDatabase {
+  const connection = db.connect();
+  const catalog = `freshet_${randomId()}`;
+  const result = `${catalog}.inputs."query result"`;
+
+  function send(sql: string): Uint8Array {
+    try {
+      return connection.useUnsafe((_, id) => db.runQuery(id, sql));
+    } catch (error) {
+      throw toSqlError(error, sql);
+    }
+  }
+
+  const forget = (): void => void send(`DROP SCHEMA ${catalog}.inputs CASCADE; CREATE SCHEMA ${catalog}.inputs`);
+
+  send(`ATTACH ':memory:' AS ${catalog}; USE ${catalog}; CREATE SCHEMA inputs; SET search_path = 'main,inputs'`);
+  send([...clockMacros(new Date(now)), TO_TIMESTAMP].join(';'));
+
+  return {
+    forget,
+    offer(name, frame) {
+      const vectors = frame.map(({ vector }) => vector);
+      const carrier = `${catalog}.inputs.${catalog}`;
+      if (vectors.some((vector) => lengthOf(vector) > 0)) {
+        connection.insertArrowFromIPCStream(vectorsToArrow(vectors), { schema: 'inputs', name: catalog });
+      } else send(`CREATE TABLE ${carrier} (${vectors.map(({ type }, i) => `c${i} ${type}`).join(', ')})`);
+      send(`CREATE TABLE ${catalog}.inputs.${quoteName(name)} AS ${frameQuery(frame, carrier)}; DROP TABLE ${carrier}`);
+    },
+    run(sql, parameters) {
+      const { earlier, last, isQuery } = splitLast(bind(sql, parameters));
+      send(earlier + (isQuery ? `CREATE OR REPLACE TABLE ${result} AS FROM (${last})` : last));
+      if (!isQuery) return undefined;
+      const described = cellsOf(connection.query(`SELECT column_name, column_type FROM (DESCRIBE ${result})`));
+      return described.map(([name, type]) => {
+        const column: Column = { name: name ?? '', type: type ?? '' };
+        const [query, carrier] = vectorQuery(column, result);
+        return { ...column, vector: vectorFromArrow(send(query), carrier) };
+      });
+    },
+    close() {
+      connection.close();
+      // Opening again drops whatever the node created, attached or set.
+      reset(db);
+    },
+  };
+}
+
+function reset(db: duckdb.DuckDBBindings): void {
+  db.open({ query: { castBigIntToDouble: false } });
+  const setup = db.connect();
+  setup.query(`
+    SET autoinstall_known_extensions = false;
+    SET autoload_known_extensions = false;
+    SET enable_external_access = false`);
+  setup.close();
+}
+
+/** Starts DuckDB, and gives a function that opens an empty database on it. */
+export async function startSql(library: typeof duckdb): Promise<(now: number) => NodeDatabase> {
+  const bundle = { mainModule: `file:///${DUCKDB_FILE}`, mainWorker: '' };
+  // The default runtime has no files at all.
+  const db = await library.createDuckDB({ mvp: bundle, eh: bundle }, new library.VoidLogger(), library.DEFAULT_RUNTIME);
+  await db.instantiate();
+  reset(db);
+  return (now) => openDatabase(db, now);
+}

@@ -1,0 +1,107 @@
+/** The inside of the Python worker, the same in the page and under Node. */
+import type * as duckdb from '@duckdb/duckdb-wasm/blocking';
+import type * as pyodide from 'pyodide';
+import { messageOf } from '../../core/diagnostic';
+import type { PythonTask } from '../../core/python/port';
+import { buffersOf } from '../../core/vector';
+import { confine, fetchOnlyFrom, ownClock } from './confine';
+import type { Answer, WorkerReply, WorkerRequest } from './protocol';
+import type { NodeDatabase } from './worker-sql';
+
+export interface WorkerPlatform {
+  post(reply: WorkerReply, transfer: ArrayBuffer[]): void;
+  /** Imports pyodide.asm.js, and then gives pyodide.mjs. */
+  importPyodide(): Promise<typeof pyodide>;
+  /** DuckDB-WASM's blocking build for browsers. */
+  importDuckDB(): Promise<typeof duckdb>;
+}
+
+const SOURCES = import.meta.glob<string>('./freshet/*.py', { query: '?raw', import: 'default', eager: true });
+const PACKAGE = '/lib/python3.13/site-packages/_freshet';
+const MOST_LINES = 1000;
+const LONGEST_LINE = 10_000;
+
+// Nothing that leads back to JavaScript stays importable.
+const FORGET_JAVASCRIPT = `
+import sys
+sys.dont_write_bytecode = True
+for name in [name for name in sys.modules if name.partition(".")[0] in ("js", "pyodide_js")]:
+    del sys.modules[name]`;
+
+/** Gives the function that handles the owner's requests, which arrive one at a time. */
+export function pythonWorker(platform: WorkerPlatform): (request: WorkerRequest) => Promise<void> {
+  const files = new Map<string, ArrayBuffer>();
+  const setClock = ownClock();
+  let python: pyodide.PyodideAPI;
+  let openDatabase: ((now: number) => NodeDatabase) | undefined;
+  let lines = 0;
+
+  function print(line: string): void {
+    lines += 1;
+    if (lines > MOST_LINES + 1) return;
+    const text = lines > MOST_LINES ? `Output stops here, after ${MOST_LINES} lines.` : line.slice(0, LONGEST_LINE);
+    platform.post({ type: 'print', text }, []);
+  }
+
+  async function start(): Promise<void> {
+    fetchOnlyFrom(files);
+    const { loadPyodide } = await platform.importPyodide();
+    python = await loadPyodide({
+      indexURL: 'file:///',
+      jsglobals: Object.create(null),
+      // A fixed seed keeps the order of sets, and so of rows, the same from run to run.
+      env: { PYTHONHASHSEED: '0' },
+      stdin: () => null,
+      stdout: print,
+      stderr: print,
+    });
+    python.FS.mkdirTree(PACKAGE);
+    for (const [path, text] of Object.entries({ ...SOURCES, '__init__.py': '' })) {
+      python.FS.writeFile(`${PACKAGE}/${path.replace(/.*\//, '')}`, text);
+    }
+    python.runPython('import _freshet.runner');
+    for (const name of ['js', 'pyodide_js']) python.unregisterJsModule(name);
+    python.runPython(FORGET_JAVASCRIPT);
+    confine();
+  }
+
+  async function install(packages: readonly string[]): Promise<void> {
+    const errors: string[] = [];
+    await python.loadPackage([...packages], { messageCallback() {}, errorCallback: (text) => errors.push(text) });
+    if (errors.length > 0) throw new Error(errors.join(' '));
+    // Now, so that the seconds that it takes do not count as the node's own when it is cancelled.
+    if (packages.includes('pandas')) python.runPython('import _freshet.frames');
+  }
+
+  function run(task: PythonTask): Answer {
+    lines = 0;
+    setClock(task.now);
+    const database = openDatabase?.(task.now);
+    try {
+      return python.pyimport('_freshet.runner').run(task, database) as Answer;
+    } finally {
+      // A last line with no line break is still in the buffer.
+      python.runPython('import os; os.fsync(1); os.fsync(2)');
+      database?.close();
+    }
+  }
+
+  async function handle(request: WorkerRequest): Promise<Answer> {
+    if (request.type === 'run') return run(request.task);
+    for (const [name, bytes] of Object.entries(request.files)) files.set(name, bytes);
+    if (request.type === 'start') await start();
+    else if (request.type === 'install') await install(request.packages);
+    else openDatabase = await (await import('./worker-sql')).startSql(await platform.importDuckDB());
+    files.clear();
+    return {};
+  }
+
+  return async (request) => {
+    try {
+      const answer = await handle(request);
+      platform.post({ type: 'done', ...answer }, buffersOf(answer.frame?.map(({ vector }) => vector) ?? []));
+    } catch (error) {
+      platform.post({ type: 'crashed', message: messageOf(error) }, []);
+    }
+  };
+}
