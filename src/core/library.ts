@@ -39,7 +39,9 @@ export interface OpenProject {
   store: Store;
   role(): Role;
   takeOver(): Promise<void>;
-  close(): Promise<void>;
+  /** Resolves once every edit is saved, trying again those that failed. */
+  save(): Promise<void>;
+  close(): void;
 }
 
 export interface ProjectUsage {
@@ -51,11 +53,17 @@ export interface Library {
   list(): Promise<ProjectInfo[]>;
   /** Does nothing when the id is taken. */
   create(info: ProjectInfo, files: Readonly<Record<string, FileContent>>): Promise<void>;
-  rename(id: string, name: string): Promise<void>;
+  update(id: string, changes: Partial<Omit<ProjectInfo, 'id'>>): Promise<void>;
   remove(id: string): Promise<void>;
   open(id: string, listener: ProjectListener): Promise<OpenProject>;
   usage(id: string): Promise<ProjectUsage>;
   readPreferences(): Promise<Record<string, unknown>>;
   /** A key that starts with a project's id and a slash is removed with the project. */
   writePreference(key: string, value: unknown): Promise<void>;
+}
+
+export interface EngineState {
+  phase: 'off' | 'starting' | 'ready' | 'crashed';
+  /** How much of it has been downloaded. */
+  fraction?: number;
 }

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Library } from '../core/library';
+import type { EngineState, Library } from '../core/library';
 import type { Engine, Store } from '../core/ports';
 
 /** The adapters behind the page. `app/` supplies them before anything is drawn. */
@@ -17,12 +17,6 @@ export function connectHost(adapters: Host): void {
 export function host(): Host {
   if (!connected) throw new Error('The page has no adapters yet.');
   return connected;
-}
-
-export interface EngineState {
-  phase: 'off' | 'downloading' | 'starting' | 'ready' | 'crashed';
-  /** How much has been downloaded. */
-  fraction?: number;
 }
 
 export const useEngine = create<EngineState>(() => ({ phase: 'off' }));

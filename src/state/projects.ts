@@ -36,11 +36,11 @@ export async function createProject(
   return id;
 }
 
-export async function renameProject(id: string, name: string): Promise<void> {
-  await host().library.rename(id, name);
+export async function updateProject(id: string, changes: Partial<Omit<ProjectInfo, 'id'>>): Promise<void> {
+  await host().library.update(id, changes);
   await loadProjects();
   const { opened } = useProject.getState();
-  if (opened?.info.id === id) useProject.setState({ opened: { ...opened, info: { ...opened.info, name } } });
+  if (opened?.info.id === id) useProject.setState({ opened: { ...opened, info: { ...opened.info, ...changes } } });
 }
 
 let switching: Promise<unknown> = Promise.resolve();
@@ -49,6 +49,11 @@ function inTurn(work: () => Promise<void>): Promise<void> {
   const done = switching.then(work);
   switching = done.catch(() => {});
   return done;
+}
+
+/** Resolves once no project is being opened or removed. */
+export async function switchFinished(): Promise<void> {
+  await switching;
 }
 
 export function removeProject(id: string): Promise<void> {
@@ -66,6 +71,8 @@ export function openProject(id: string, { clock = SYSTEM_CLOCK } = {}): Promise<
   return inTurn(async () => {
     const info = (await loadProjects()).find((project) => project.id === id);
     if (!info) throw new Error('That project is no longer in this browser.');
+    // Leaving would drop any edit that storage had no room for.
+    await useProject.getState().opened?.storage.save();
     await closeProject();
     const storage = await host().library.open(id, LISTENER);
     const { files, store } = storage;
@@ -76,7 +83,11 @@ export function openProject(id: string, { clock = SYSTEM_CLOCK } = {}): Promise<
       files: files.snapshot(),
       role: storage.role(),
     });
-    if (!info.hidden) setPreference(LAST_PROJECT, id);
+    if (!info.hidden) {
+      setPreference(LAST_PROJECT, id);
+      // Each tab reloads to its own project.
+      sessionStorage.setItem(LAST_PROJECT, id);
+    }
     await refreshSurvey();
   });
 }
@@ -85,7 +96,7 @@ async function closeProject(): Promise<void> {
   const { opened } = useProject.getState();
   if (!opened) return;
   await cancelRun();
-  await opened.storage.close();
+  opened.storage.close();
   useProject.setState(NO_PROJECT, true);
   useRun.setState(NO_RUN, true);
   useEdits.setState(NO_EDITS, true);

@@ -18,14 +18,17 @@ export interface MenuItem {
 /** False and undefined are left out, so an entry can be written `condition && {...}`. */
 export type MenuEntry = MenuItem | { heading: string } | 'separator' | false | undefined;
 
+/** A function is called when the menu opens. */
+type Items = readonly MenuEntry[] | (() => readonly MenuEntry[]);
+
 function Entries({
   items,
   parts,
 }: {
-  items: readonly MenuEntry[];
+  items: Items;
   parts: typeof Dropdown | typeof Context;
 }): ReactNode {
-  return items.map((entry, index) => {
+  return (typeof items === 'function' ? items() : items).map((entry, index) => {
     if (!entry) return null;
     if (entry === 'separator') return <parts.Separator key={index} className={styles.separator} />;
     if ('heading' in entry) {
@@ -55,7 +58,7 @@ function Entries({
 
 interface MenuProps {
   trigger: ReactElement;
-  items: readonly MenuEntry[];
+  items: Items;
   align?: 'start' | 'center' | 'end';
 }
 
@@ -73,7 +76,7 @@ export function Menu({ trigger, items, align = 'start' }: MenuProps): ReactNode 
 }
 
 /** Opens on a right click, or the menu key, on its child. */
-export function ContextMenu({ items, children }: { items: readonly MenuEntry[]; children: ReactElement }): ReactNode {
+export function ContextMenu({ items, children }: { items: Items; children: ReactElement }): ReactNode {
   return (
     <Context.Root modal={false}>
       <Context.Trigger asChild>{children}</Context.Trigger>

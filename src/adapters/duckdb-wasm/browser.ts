@@ -1,0 +1,87 @@
+import { DuckDBDataProtocol } from '@duckdb/duckdb-wasm';
+import wasmUrl from '@duckdb/duckdb-wasm/dist/duckdb-eh.wasm?url';
+import { tableFromIPC } from 'apache-arrow';
+import { randomId } from '../../core/hash';
+import type { EngineState } from '../../core/library';
+import type { Connection, Database } from '../duckdb/database';
+import { toBlob } from '../indexeddb/schema';
+import { DuckDbWorker } from './browser-worker';
+import { cellsOf } from './cells';
+
+const FOLDER = '/freshet/';
+// A server that compresses the file announces a length that the bytes received overshoot.
+const WASM_BYTES = 34_000_000;
+// How long a query holds the worker before another query, or a cancel, gets a turn.
+const TURN_MS = 25;
+
+async function connect(worker: DuckDbWorker): Promise<Connection> {
+  const id = await worker.call((db) => db.connectInternal());
+
+  /** What `send()` and `cancelSent()` do, one watched step at a time. Gives the head of the result's stream. */
+  async function send(sql: string, signal: AbortSignal | undefined): Promise<Uint8Array> {
+    let head = await worker.call((db) => db.startPendingQuery(id, sql), signal);
+    while (!head) {
+      if (signal?.aborted) await worker.call((db) => db.cancelPendingQuery(id), signal);
+      signal?.throwIfAborted();
+      head = await worker.call((db) => db.pollPendingQuery(id), signal);
+    }
+    return head;
+  }
+
+  return {
+    execute: async (sql, signal) => void (await send(sql, signal)),
+    async query(sql, signal) {
+      const stream = [await send(sql, signal)];
+      for (;;) {
+        signal?.throwIfAborted();
+        const batch = await worker.call((db) => db.fetchQueryResults(id), signal);
+        if (batch?.length === 0) return cellsOf(tableFromIPC(stream));
+        if (batch) stream.push(batch);
+      }
+    },
+    close: () => worker.call((db) => db.disconnect(id)),
+  };
+}
+
+/** DuckDB-WASM in a worker, with its files served from the page's own origin. */
+export async function startBrowserDatabase(onState: (state: EngineState) => void): Promise<Database> {
+  onState({ phase: 'starting' });
+  const worker = new DuckDbWorker(() => onState({ phase: 'crashed' }));
+  await worker.call((db) =>
+    db.instantiate(new URL(wasmUrl, location.href).href, null, ({ bytesLoaded }) =>
+      onState({ phase: 'starting', fraction: Math.min(1, bytesLoaded / WASM_BYTES) }),
+    ),
+  );
+  // Without direct IO, a new database file cannot be written.
+  await worker.call((db) => db.open({ useDirectIO: true, query: { queryPollingInterval: TURN_MS } }));
+  onState({ phase: 'ready' });
+
+  async function drop(path: string): Promise<void> {
+    if (!worker.alive) return;
+    await Promise.all([path, `${path}.wal`].map((name) => worker.call((db) => db.dropFile(name))));
+  }
+
+  return {
+    folder: FOLDER,
+    get alive() {
+      return worker.alive;
+    },
+    connect: () => connect(worker),
+    async mount(bytes) {
+      const [path, blob] = [FOLDER + randomId(), await toBlob(bytes)];
+      await worker.call((db) => db.registerFileHandle(path, blob, DuckDBDataProtocol.BROWSER_FILEREADER, true));
+      return path;
+    },
+    unmount: drop,
+    async writeFile(write) {
+      const path = FOLDER + randomId();
+      try {
+        await write(path);
+        return new Blob([(await worker.call((db) => db.copyFileToBuffer(path))) as Uint8Array<ArrayBuffer>]);
+      } finally {
+        await drop(path);
+      }
+    },
+    close: async () => worker.stop(),
+  };
+}

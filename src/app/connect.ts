@@ -1,0 +1,22 @@
+import { duckdbEngine } from '../adapters/duckdb/engine';
+import type { Database } from '../adapters/duckdb/database';
+import { indexedDbLibrary } from '../adapters/indexeddb/library';
+import { openDatabase } from '../adapters/indexeddb/schema';
+import { UserError } from '../core/diagnostic';
+import { connectHost, useEngine } from '../state/host';
+import { loadPreferences } from '../state/preferences';
+
+async function startDatabase(): Promise<Database> {
+  const { startBrowserDatabase } = await import('../adapters/duckdb-wasm/browser');
+  return startBrowserDatabase((state) => useEngine.setState(state, true));
+}
+
+/** Gives the stores their adapters. `onLost` says why the page can no longer reach its storage. */
+export async function connectAdapters(onLost: (why: string) => void): Promise<void> {
+  if (!isSecureContext) throw new UserError('Freshet must be served over HTTPS, or from localhost.');
+  connectHost({
+    library: indexedDbLibrary(await openDatabase(onLost)),
+    engineFor: (store) => duckdbEngine(startDatabase, store),
+  });
+  await loadPreferences();
+}

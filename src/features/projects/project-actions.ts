@@ -1,0 +1,45 @@
+import type { FileContent, ProjectInfo } from '../../core/library';
+import { confirm, prompt } from '../../state/notices';
+import { createProject, openProject, removeProject, updateProject, useProjects } from '../../state/projects';
+import { navigate } from '../../state/route';
+
+const LONGEST_NAME = 80;
+
+function askName(title: string, confirmLabel: string, initial: string): Promise<string | undefined> {
+  const validate = (name: string): string | undefined =>
+    name.length > LONGEST_NAME ? `A name has at most ${LONGEST_NAME} characters.` : undefined;
+  return prompt(title, { label: 'Name', initial, confirmLabel, validate });
+}
+
+/** `wanted`, or with a number after it if a project has that name. */
+export function freeProjectName(wanted: string): string {
+  const taken = new Set(useProjects.getState().projects.map(({ name }) => name));
+  let name = wanted;
+  for (let n = 2; taken.has(name); n += 1) name = `${wanted} ${n}`;
+  return name;
+}
+
+/** Opens a project in the ordinary workbench, from wherever the user is. */
+export async function switchToProject(id: string): Promise<void> {
+  await openProject(id);
+  navigate('/');
+}
+
+export async function startProject(name: string, files: Readonly<Record<string, FileContent>> = {}): Promise<void> {
+  await switchToProject(await createProject(name, { 'seeknal_project.yml': `name: ${JSON.stringify(name)}\n`, ...files }));
+}
+
+export async function newProject(): Promise<void> {
+  const name = await askName('New project', 'Create', freeProjectName('My project'));
+  if (name) await startProject(name);
+}
+
+export async function renameProject({ id, name }: ProjectInfo): Promise<void> {
+  const wanted = await askName('Rename project', 'Rename', name);
+  if (wanted) await updateProject(id, { name: wanted });
+}
+
+export async function deleteProject({ id, name }: ProjectInfo): Promise<void> {
+  const description = 'Its files, results and history are removed from this browser. This cannot be undone.';
+  if (await confirm(`Delete ${name}?`, { description, confirmLabel: 'Delete', danger: true })) await removeProject(id);
+}

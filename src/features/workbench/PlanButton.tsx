@@ -1,0 +1,63 @@
+import { useState, type ReactNode } from 'react';
+import type { NodePlan } from '../../core/plan/model';
+import { count } from '../../core/words';
+import { useSurvey } from '../../state/project';
+import { showNode } from '../../state/view';
+import { Button } from '../../ui/Button';
+import { Popover } from '../../ui/Popover';
+import { StatusIcon } from '../../ui/StatusIcon';
+import styles from './RunControls.module.css';
+
+const MOST_LISTED = 200;
+
+function summarize(due: readonly NodePlan[]): { status: NodePlan['status']; text: string } {
+  for (const status of ['failed', 'stale', 'blocked'] as const) {
+    const { length } = due.filter((node) => node.status === status);
+    if (length > 0) return { status, text: `${length} ${status}` };
+  }
+  return { status: 'fresh', text: 'Up to date' };
+}
+
+/** What Run would do, and why. */
+export function PlanButton(): ReactNode {
+  const plan = useSurvey()?.plan;
+  const [isOpen, setOpen] = useState(false);
+  if (!plan || plan.nodes.size + plan.removed.length === 0) return null;
+  const due = [...plan.nodes.values()].filter(({ status }) => status !== 'fresh');
+  const { status, text } = summarize(due);
+  const fresh = plan.nodes.size - due.length;
+
+  function show(id: string): void {
+    setOpen(false);
+    showNode(id);
+  }
+
+  const trigger = (
+    <Button variant="ghost" className={styles.state} aria-label={`Plan: ${text}`}>
+      <StatusIcon status={status} />
+      {text}
+    </Button>
+  );
+  return (
+    <Popover label="Plan" align="end" trigger={trigger} open={isOpen} onOpenChange={setOpen}>
+      <div className={styles.plan}>
+        <h2>{due.length > 0 ? 'The next run, in order' : 'Nothing to run'}</h2>
+        {due.slice(0, MOST_LISTED).map((node) => (
+          <button key={node.id} type="button" className={styles.step} onClick={() => show(node.id)}>
+            <StatusIcon status={node.status} />
+            <span>{node.id}</span>
+            <span className={styles.why}>
+              {node.reason}
+              {node.waitsOnInputs && '; runs only if its input’s rows change'}
+            </span>
+          </button>
+        ))}
+        {due.length > MOST_LISTED && <p>And {count(due.length - MOST_LISTED, 'other')}.</p>}
+        {plan.removed.map((id) => (
+          <p key={id}>{id} is gone from the project, so its table is dropped.</p>
+        ))}
+        {fresh > 0 && <p>{count(fresh, 'node is', 'nodes are')} fresh, and will be left alone.</p>}
+      </div>
+    </Popover>
+  );
+}

@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react';
+import { useProject } from '../../state/project';
+import { closeDialog, useView } from '../../state/view';
+import { ProgressBar } from '../../ui/ProgressBar';
+import { Slot } from '../../ui/Slot';
+import { DIALOGS } from './dialogs';
+import { Header } from './Header';
+import { BANNERS } from './header-items';
+import { Panes } from './Panes';
+import { useShortcuts } from './use-shortcuts';
+import styles from './Workbench.module.css';
+
+function OpenDialog(): ReactNode {
+  const dialog = useView((view) => view.dialog);
+  const Content = dialog && DIALOGS[dialog.id];
+  return (
+    Content && (
+      <Slot key={dialog.id} name="The dialog" quiet>
+        <Content argument={dialog.argument as never} onClose={closeDialog} />
+      </Slot>
+    )
+  );
+}
+
+interface WorkbenchProps {
+  /** A column on the left, such as a lesson. The files start out hidden beside it. */
+  aside?: ReactNode;
+}
+
+function ProjectWorkbench({ aside }: WorkbenchProps): ReactNode {
+  useShortcuts();
+  return (
+    <div className={styles.workbench}>
+      <Header />
+      {BANNERS.map((ProjectBanner, index) => (
+        <ProjectBanner key={index} />
+      ))}
+      <Panes aside={aside} />
+      <OpenDialog />
+    </div>
+  );
+}
+
+/** The whole IDE, on whichever project is open. */
+export function Workbench({ aside }: WorkbenchProps): ReactNode {
+  const id = useProject(({ opened }) => opened?.info.id);
+  return id ? <ProjectWorkbench key={id} aside={aside} /> : <ProgressBar label="Opening the project" />;
+}

@@ -1,0 +1,60 @@
+import { Command, FolderPlus, GraduationCap, Moon, PanelLeft, Pencil, Play, Redo2, RefreshCw, Square, SunMoon, Trash2, Undo2, type LucideIcon } from 'lucide-react';
+import { redoEdit, undoEdit, useEdits } from '../../state/edits';
+import { toastError } from '../../state/notices';
+import { opened } from '../../state/project';
+import { navigate } from '../../state/route';
+import { cancelRun, runCommand, useRun } from '../../state/run';
+import { chooseTheme, useTheme } from '../../state/theme';
+import { openDialog, showTab, useView } from '../../state/view';
+import { deleteProject, newProject, renameProject } from '../projects/project-actions';
+import { BOTTOM_TABS } from './bottom-tabs';
+import { useFilesPane } from './files-pane';
+
+export interface Action {
+  label: string;
+  /** Heavy code belongs behind a dynamic import in here. What it throws is shown in a toast. */
+  run(): unknown;
+  icon?: LucideIcon;
+  /** As in `Mod+Shift+K`. It works wherever the focus is, unless `outsideText` leaves it to text fields. */
+  shortcut?: string;
+  outsideText?: boolean;
+  /** A menu that lists it too. */
+  menu?: 'project' | 'run';
+  /** Whether it can be used now. */
+  when?(): boolean;
+}
+
+const selectedNode = (): string => useView.getState().selectedNode ?? '';
+const isOwnProject = (): boolean => !opened().info.hidden;
+
+/** Everything that the palette, the shortcuts and the header's menus can do. */
+// prettier-ignore
+export const ACTIONS: readonly Action[] = [
+  { label: 'Run what is stale', icon: Play, shortcut: 'Mod+Enter', menu: 'run', run: () => runCommand(['run']) },
+  { label: 'Run the selected node', icon: Play, shortcut: 'Mod+Shift+Enter', menu: 'run', when: () => /^(?!draft\.)./.test(selectedNode()), run: () => runCommand(['run', '--select', selectedNode()]) },
+  { label: 'Rebuild everything', icon: RefreshCw, menu: 'run', run: () => runCommand(['run', '--all']) },
+  { label: 'Cancel the run', icon: Square, shortcut: 'Mod+.', when: () => !!useRun.getState().command, run: cancelRun },
+  { label: 'Undo the last change to files', icon: Undo2, shortcut: 'Mod+Z', outsideText: true, when: () => useEdits.getState().undo.length > 0, run: undoEdit },
+  { label: 'Redo the last change to files', icon: Redo2, shortcut: 'Mod+Shift+Z', outsideText: true, when: () => useEdits.getState().redo.length > 0, run: redoEdit },
+  { label: 'New project…', icon: FolderPlus, menu: 'project', run: newProject },
+  { label: 'Rename project…', icon: Pencil, menu: 'project', when: isOwnProject, run: () => renameProject(opened().info) },
+  { label: 'Delete project…', icon: Trash2, menu: 'project', when: isOwnProject, run: () => deleteProject(opened().info) },
+  ...BOTTOM_TABS.map(({ id, label }, index) => ({ label: `Show ${label.toLowerCase()}`, shortcut: `Alt+${index + 1}`, run: () => showTab(id) })),
+  { label: 'Show or hide the files', icon: PanelLeft, shortcut: 'Mod+B', run: () => useFilesPane.getState().toggle() },
+  { label: 'Command palette', icon: Command, shortcut: 'Mod+K', run: () => openDialog('palette') },
+  { label: 'Switch between light and dark', icon: Moon, run: () => chooseTheme(useTheme.getState().theme === 'dark' ? 'light' : 'dark') },
+  { label: 'Follow the system’s theme', icon: SunMoon, when: () => useTheme.getState().choice !== 'system', run: () => chooseTheme('system') },
+  { label: 'Learn: open the chapters', icon: GraduationCap, run: () => navigate('/learn') },
+];
+
+export function isAvailable(action: Action): boolean {
+  return action.when?.() ?? true;
+}
+
+export async function perform(action: Pick<Action, 'run'>): Promise<void> {
+  try {
+    await action.run();
+  } catch (error) {
+    toastError(error);
+  }
+}

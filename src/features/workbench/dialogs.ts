@@ -1,0 +1,13 @@
+import type { ComponentType } from 'react';
+import { lazyExport } from '../../ui/Slot';
+
+export interface DialogProps<Argument = undefined> {
+  /** What `openDialog(id, argument)` was given. */
+  argument: Argument;
+  onClose(): void;
+}
+
+/** What `openDialog(id)` can show. Each draws its own `Dialog`. */
+export const DIALOGS: Readonly<Record<string, ComponentType<DialogProps<never>>>> = {
+  palette: lazyExport(() => import('../palette/Palette'), 'Palette'),
+};

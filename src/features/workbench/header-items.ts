@@ -1,0 +1,7 @@
+import type { ComponentType } from 'react';
+
+/** Shown in the header, after the project's name. */
+export const HEADER_ITEMS: readonly ComponentType[] = [];
+
+/** Shown across the workbench, under the header. Each draws a `Banner`, or nothing. */
+export const BANNERS: readonly ComponentType[] = [];

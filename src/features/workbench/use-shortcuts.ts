@@ -1,0 +1,24 @@
+import { useEffect } from 'react';
+import { matchesShortcut } from '../../ui/keys';
+import { ACTIONS, isAvailable, perform } from './actions';
+
+function onKeyDown(event: KeyboardEvent): void {
+  const target = event.target instanceof Element ? event.target : document.body;
+  if (event.repeat || target.closest('[role="dialog"]')) return;
+  const inText = target.closest('input, textarea, [role="textbox"]') !== null;
+  const action = ACTIONS.find(
+    (each) => each.shortcut && matchesShortcut(event, each.shortcut) && !(inText && each.outsideText) && isAvailable(each),
+  );
+  if (!action) return;
+  event.preventDefault();
+  event.stopPropagation();
+  void perform(action);
+}
+
+export function useShortcuts(): void {
+  useEffect(() => {
+    // On the way down, so that the editor's own bindings do not get there first.
+    addEventListener('keydown', onKeyDown, true);
+    return () => removeEventListener('keydown', onKeyDown, true);
+  }, []);
+}

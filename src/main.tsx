@@ -1,0 +1,20 @@
+import './ui/base.css';
+import { StrictMode } from 'react';
+import { createRoot } from 'react-dom/client';
+import { App } from './app/App';
+import { connectAdapters } from './app/connect';
+import { StartFailure } from './app/StartFailure';
+import { messageOf } from './core/diagnostic';
+
+const root = createRoot(document.getElementById('root') ?? document.body);
+const fail = (message: string): void => root.render(<StartFailure message={message} />);
+
+connectAdapters(fail).then(
+  () =>
+    root.render(
+      <StrictMode>
+        <App />
+      </StrictMode>,
+    ),
+  (error: unknown) => fail(messageOf(error)),
+);
