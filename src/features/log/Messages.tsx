@@ -1,0 +1,14 @@
+import type { ReactNode } from 'react';
+import type { Report } from '../../core/commands/model';
+import { StatusIcon } from '../../ui/StatusIcon';
+import styles from './LogPane.module.css';
+
+/** A command's warnings and errors. */
+export function Messages({ report: { warnings = [], errors = [] } }: { report: Report }): ReactNode {
+  return [...warnings, ...errors].map((message, index) => (
+    <p key={index} className={styles.message}>
+      {index < warnings.length ? <StatusIcon status="warning" /> : <StatusIcon status="failed" word="Error" />}
+      {message}
+    </p>
+  ));
+}

@@ -1,0 +1,45 @@
+import { Command } from 'cmdk';
+import { ArrowRight } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { Dialog } from '../../ui/Dialog';
+import { Shortcut } from '../../ui/Shortcut';
+import { perform } from '../workbench/actions';
+import type { DialogProps } from '../workbench/dialogs';
+import { allChoices, matching, type Choice } from './choices';
+import styles from './Palette.module.css';
+
+export function Palette({ onClose }: DialogProps): ReactNode {
+  const [groups] = useState(allChoices);
+  const [search, setSearch] = useState('');
+
+  function choose(choice: Choice): void {
+    onClose();
+    void perform(choice);
+  }
+
+  return (
+    <Dialog title="Command palette" size="medium" bare onClose={onClose}>
+      <Command label="Search actions, nodes and files" shouldFilter={false} vimBindings={false} loop>
+        <Command.Input className={styles.input} placeholder="Type an action, a node or a file" value={search} onValueChange={setSearch} />
+        <Command.List className={styles.list}>
+          <Command.Empty className={styles.empty}>Nothing matches.</Command.Empty>
+          {matching(groups, search).map(({ heading, choices }) => (
+            <Command.Group key={heading} heading={heading}>
+              {choices.map((choice, index) => {
+                const { label, shortcut, icon: Icon = ArrowRight } = choice;
+                const value = `${heading} ${index} ${label}`;
+                return (
+                  <Command.Item key={value} value={value} className={styles.item} onSelect={() => choose(choice)}>
+                    <Icon aria-hidden />
+                    {label}
+                    {shortcut && <Shortcut keys={shortcut} />}
+                  </Command.Item>
+                );
+              })}
+            </Command.Group>
+          ))}
+        </Command.List>
+      </Command>
+    </Dialog>
+  );
+}
