@@ -9,7 +9,9 @@ const baseURL = `http://127.0.0.1:${port}/`;
 /** Undefined leaves it to Playwright's own download. */
 function findChromium(): string | undefined {
   const names = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
-  return CHROME_PATH || names.flatMap((name) => PATH.split(delimiter).map((folder) => join(folder, name))).find(existsSync);
+  return (
+    CHROME_PATH || names.flatMap((name) => PATH.split(delimiter).map((folder) => join(folder, name))).find(existsSync)
+  );
 }
 
 export default defineConfig({

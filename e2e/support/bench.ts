@@ -38,7 +38,9 @@ export function report({ name, ours, baseline, target, unit = 'ms' }: Row) {
   const cells = [
     SCALE === 1 ? name : `${name} (at ${SCALE} of the size)`,
     amount(ours),
-    ...(baseline === undefined ? ['', '', amount(target)] : [amount(baseline), `${measured.toFixed(2)}x`, `${target}x`]),
+    ...(baseline === undefined
+      ? ['', '', amount(target)]
+      : [amount(baseline), `${measured.toFixed(2)}x`, `${target}x`]),
     measured <= target ? 'met' : 'MISSED',
   ];
   const line = `| ${cells.join(' | ')} |`;

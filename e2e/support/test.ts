@@ -32,8 +32,14 @@ export const test = base.extend<{ guard: Guard }>({
         allowOrigin: (origin) => allowedOrigins.push(new URL(origin).origin),
         watch,
       });
-      expect(errors.filter((error) => !allowedErrors.some((pattern) => pattern.test(error))), 'console errors').toEqual([]);
-      expect([...requested].filter((url) => !allowedOrigins.includes(new URL(url).origin)), 'outside requests').toEqual([]);
+      expect(
+        errors.filter((error) => !allowedErrors.some((pattern) => pattern.test(error))),
+        'console errors',
+      ).toEqual([]);
+      expect(
+        [...requested].filter((url) => !allowedOrigins.includes(new URL(url).origin)),
+        'outside requests',
+      ).toEqual([]);
     },
     { auto: true },
   ],

@@ -66,7 +66,8 @@ export function node(page: Page, id: string) {
 }
 
 export async function expectStatuses(page: Page, statuses: Record<string, string>) {
-  for (const [id, status] of Object.entries(statuses)) await expect(node(page, id)).toHaveAttribute('data-status', status);
+  for (const [id, status] of Object.entries(statuses))
+    await expect(node(page, id)).toHaveAttribute('data-status', status);
 }
 
 export async function showTab(page: Page, name: string) {
@@ -84,12 +85,17 @@ export async function openFile(page: Page, path: string) {
 
 /** Replaces all of the text in the editor, by pasting as a user would. */
 export async function setEditorText(page: Page, text: string) {
-  await page.getByRole('region', { name: 'Editor' }).locator('.monaco-editor .view-lines').click({ position: { x: 2, y: 2 } });
+  await page
+    .getByRole('region', { name: 'Editor' })
+    .locator('.monaco-editor .view-lines')
+    .click({ position: { x: 2, y: 2 } });
   await page.keyboard.press('ControlOrMeta+A');
   await page.evaluate((pasted) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData('text/plain', pasted);
-    document.activeElement!.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }));
+    document.activeElement!.dispatchEvent(
+      new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }),
+    );
   }, text);
 }
 

@@ -5,7 +5,11 @@ import { EmptyState } from '../ui/EmptyState';
 
 export function StartFailure({ message }: { message: string }): ReactNode {
   return (
-    <EmptyState icon={CircleX} title="Freshet cannot go on" action={<Button onClick={() => location.reload()}>Reload</Button>}>
+    <EmptyState
+      icon={CircleX}
+      title="Freshet cannot go on"
+      action={<Button onClick={() => location.reload()}>Reload</Button>}
+    >
       {message}
     </EmptyState>
   );

@@ -21,13 +21,7 @@ export type MenuEntry = MenuItem | { heading: string } | 'separator' | false | u
 /** A function is called when the menu opens. */
 type Items = readonly MenuEntry[] | (() => readonly MenuEntry[]);
 
-function Entries({
-  items,
-  parts,
-}: {
-  items: Items;
-  parts: typeof Dropdown | typeof Context;
-}): ReactNode {
+function Entries({ items, parts }: { items: Items; parts: typeof Dropdown | typeof Context }): ReactNode {
   return (typeof items === 'function' ? items() : items).map((entry, index) => {
     if (!entry) return null;
     if (entry === 'separator') return <parts.Separator key={index} className={styles.separator} />;

@@ -10,7 +10,7 @@ export function lazyExport<Name extends string, Props>(
   load: () => Promise<Record<NoInfer<Name>, ComponentType<Props>>>,
   name: Name,
 ): ComponentType<Props> {
-  return lazy(async () => ({ default: (await load())[name] }));
+  return lazy<ComponentType<Props>>(async () => ({ default: (await load())[name] }));
 }
 
 interface SlotProps {

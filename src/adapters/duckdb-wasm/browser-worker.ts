@@ -83,6 +83,7 @@ export class DuckDbWorker {
     const [oldest] = this.calls;
     if (!oldest?.signal?.aborted) return;
     if (this.suspect?.call !== oldest) this.suspect = { call: oldest, since: Date.now() };
-    else if (Date.now() - this.suspect.since >= STUCK_AFTER_MS) this.stop('The engine was restarted to end a cancelled query.');
+    else if (Date.now() - this.suspect.since >= STUCK_AFTER_MS)
+      this.stop('The engine was restarted to end a cancelled query.');
   }
 }

@@ -87,7 +87,11 @@ export class IndexedDbFiles implements LiveFiles {
     const after = new Map<string, StoredFile | undefined>();
     for (const [path, content] of Object.entries(changes)) {
       if (content === null) after.set(path, undefined);
-      else after.set(path, stamped(typeof content === 'string' || content instanceof Blob ? content : await storable(content)));
+      else
+        after.set(
+          path,
+          stamped(typeof content === 'string' || content instanceof Blob ? content : await storable(content)),
+        );
     }
     const before = new Map([...after.keys()].map((path) => [path, this.files.get(path)]));
     this.show(after);

@@ -36,7 +36,9 @@ export function indexedDbStore(db: Database, project: string, hooks: StoreHooks)
         ...blobs.map(({ id, blob }) => tx.objectStore('segments').put(blob, [project, id])),
         ...commits.map((commit) => tx.objectStore('commits').put(commit, [project, commit.id])),
         ...Object.entries(moved).map(([name, id]) =>
-          id === null ? tx.objectStore('heads').delete([project, name]) : tx.objectStore('heads').put(id, [project, name]),
+          id === null
+            ? tx.objectStore('heads').delete([project, name])
+            : tx.objectStore('heads').put(id, [project, name]),
         ),
       ]);
       heads = undefined;

@@ -23,7 +23,11 @@ function describeSlices(slices: readonly SliceChange[]): string {
 
 function NodeLine({ id, progress, isLive }: { id: string; progress: NodeProgress; isLive: boolean }): ReactNode {
   const { report, output, label } = progress;
-  const [status, word]: [Status, string] = report ? OUTCOMES[report.status] : isLive ? ['running', 'Running'] : ['blocked', 'Stopped'];
+  const [status, word]: [Status, string] = report
+    ? OUTCOMES[report.status]
+    : isLive
+      ? ['running', 'Running']
+      : ['blocked', 'Stopped'];
   const why = [label, report?.reason ?? progress.reason, report?.slices?.length && describeSlices(report.slices)];
   return (
     <li>
@@ -31,7 +35,9 @@ function NodeLine({ id, progress, isLive }: { id: string; progress: NodeProgress
         <StatusIcon status={status} word={word} />
         <span className={styles.id}>{id}</span>
         <span className={styles.figure}>{report?.rows !== undefined && count(report.rows, 'row')}</span>
-        <span className={styles.figure}>{report?.milliseconds !== undefined && formatDuration(report.milliseconds)}</span>
+        <span className={styles.figure}>
+          {report?.milliseconds !== undefined && formatDuration(report.milliseconds)}
+        </span>
         <span className={styles.why}>{why.filter(Boolean).join(' · ')}</span>
       </button>
       {output && <pre className={styles.output}>{output}</pre>}
@@ -40,7 +46,13 @@ function NodeLine({ id, progress, isLive }: { id: string; progress: NodeProgress
 }
 
 /** The nodes that a run did something about. */
-export function NodeLines({ nodes, isLive = false }: { nodes: ReadonlyMap<string, NodeProgress>; isLive?: boolean }): ReactNode {
+export function NodeLines({
+  nodes,
+  isLive = false,
+}: {
+  nodes: ReadonlyMap<string, NodeProgress>;
+  isLive?: boolean;
+}): ReactNode {
   const touched = [...nodes].filter(([, { phase, report }]) => phase !== 'waiting' && report?.status !== 'cached');
   const earlier = touched.length - MOST_LINES;
   return (

@@ -20,7 +20,12 @@ export function Palette({ onClose }: DialogProps): ReactNode {
   return (
     <Dialog title="Command palette" size="medium" bare onClose={onClose}>
       <Command label="Search actions, nodes and files" shouldFilter={false} vimBindings={false} loop>
-        <Command.Input className={styles.input} placeholder="Type an action, a node or a file" value={search} onValueChange={setSearch} />
+        <Command.Input
+          className={styles.input}
+          placeholder="Type an action, a node or a file"
+          value={search}
+          onValueChange={setSearch}
+        />
         <Command.List className={styles.list}>
           <Command.Empty className={styles.empty}>Nothing matches.</Command.Empty>
           {matching(groups, search).map(({ heading, choices }) => (

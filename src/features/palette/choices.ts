@@ -24,9 +24,18 @@ export function allChoices(): ChoiceGroup[] {
   const others = useProjects.getState().projects.filter(({ id, hidden }) => !hidden && id !== opened?.info.id);
   return [
     { heading: 'Actions', choices: ACTIONS.filter(isAvailable) },
-    { heading: 'Nodes', choices: allNodes(survey).map(({ id }) => ({ label: id, icon: Box, run: () => showNode(id) })) },
-    { heading: 'Files', choices: [...files.keys()].sort().map((path) => ({ label: path, icon: File, run: () => openFile(path) })) },
-    { heading: 'Projects', choices: others.map(({ id, name }) => ({ label: name, icon: FolderOpen, run: () => switchToProject(id) })) },
+    {
+      heading: 'Nodes',
+      choices: allNodes(survey).map(({ id }) => ({ label: id, icon: Box, run: () => showNode(id) })),
+    },
+    {
+      heading: 'Files',
+      choices: [...files.keys()].sort().map((path) => ({ label: path, icon: File, run: () => openFile(path) })),
+    },
+    {
+      heading: 'Projects',
+      choices: others.map(({ id, name }) => ({ label: name, icon: FolderOpen, run: () => switchToProject(id) })),
+    },
   ];
 }
 

@@ -26,7 +26,9 @@ export async function switchToProject(id: string): Promise<void> {
 }
 
 export async function startProject(name: string, files: Readonly<Record<string, FileContent>> = {}): Promise<void> {
-  await switchToProject(await createProject(name, { 'seeknal_project.yml': `name: ${JSON.stringify(name)}\n`, ...files }));
+  await switchToProject(
+    await createProject(name, { 'seeknal_project.yml': `name: ${JSON.stringify(name)}\n`, ...files }),
+  );
 }
 
 export async function newProject(): Promise<void> {

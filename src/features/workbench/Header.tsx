@@ -43,7 +43,12 @@ export function Header(): ReactNode {
         <Button variant="ghost" icon={GraduationCap} onClick={() => navigate('/learn')}>
           Learn
         </Button>
-        <IconButton icon={PanelLeft} label={files.isShown ? 'Hide the files' : 'Show the files'} shortcut="Mod+B" onClick={files.toggle} />
+        <IconButton
+          icon={PanelLeft}
+          label={files.isShown ? 'Hide the files' : 'Show the files'}
+          shortcut="Mod+B"
+          onClick={files.toggle}
+        />
         <IconButton
           icon={isDark ? Sun : Moon}
           label={isDark ? 'Light theme' : 'Dark theme'}

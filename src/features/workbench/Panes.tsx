@@ -16,7 +16,11 @@ const LAYOUTS = { getItem: (key: string) => getPreference<string>(key) ?? null, 
 
 /** Panels that keep the sizes which the user gives them. */
 function Split({ id, ...rest }: GroupProps & { id: string }): ReactNode {
-  const { defaultLayout, onLayoutChanged } = useDefaultLayout({ id, storage: LAYOUTS, onlySaveAfterUserInteractions: true });
+  const { defaultLayout, onLayoutChanged } = useDefaultLayout({
+    id,
+    storage: LAYOUTS,
+    onlySaveAfterUserInteractions: true,
+  });
   return <Group defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged} {...rest} />;
 }
 

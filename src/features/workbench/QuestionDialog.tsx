@@ -5,7 +5,14 @@ import { Dialog } from '../../ui/Dialog';
 import { Field, Input } from '../../ui/Field';
 import styles from './Notices.module.css';
 
-function Confirm({ title, description, detail, confirmLabel, danger, answer }: Question & { type: 'confirm' }): ReactNode {
+function Confirm({
+  title,
+  description,
+  detail,
+  confirmLabel,
+  danger,
+  answer,
+}: Question & { type: 'confirm' }): ReactNode {
   const actions = (
     <>
       <Button autoFocus={danger} onClick={() => answer(false)}>
@@ -34,7 +41,15 @@ function Confirm({ title, description, detail, confirmLabel, danger, answer }: Q
   );
 }
 
-function Prompt({ title, label, initial = '', hint, confirmLabel, validate, answer }: Question & { type: 'prompt' }): ReactNode {
+function Prompt({
+  title,
+  label,
+  initial = '',
+  hint,
+  confirmLabel,
+  validate,
+  answer,
+}: Question & { type: 'prompt' }): ReactNode {
   const [text, setText] = useState(initial);
   const value = text.trim();
   const problem = value ? validate?.(value) : undefined;

@@ -25,14 +25,21 @@ export function RunControls(): ReactNode {
       )}
       <div className={styles.split}>
         <Tooltip content="Run what is stale" shortcut="Mod+Enter">
-          <Button variant="primary" icon={Play} disabled={isBusy || isFollower} onClick={() => void runCommand(['run'])}>
+          <Button
+            variant="primary"
+            icon={Play}
+            disabled={isBusy || isFollower}
+            onClick={() => void runCommand(['run'])}
+          >
             Run
           </Button>
         </Tooltip>
         <Menu
           align="end"
           items={() => menuItems('run')}
-          trigger={<Button variant="primary" icon={ChevronDown} aria-label="More ways to build" disabled={isFollower} />}
+          trigger={
+            <Button variant="primary" icon={ChevronDown} aria-label="More ways to build" disabled={isFollower} />
+          }
         />
       </div>
     </div>

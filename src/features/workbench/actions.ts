@@ -1,4 +1,19 @@
-import { Command, FolderPlus, GraduationCap, Moon, PanelLeft, Pencil, Play, Redo2, RefreshCw, Square, SunMoon, Trash2, Undo2, type LucideIcon } from 'lucide-react';
+import {
+  Command,
+  FolderPlus,
+  GraduationCap,
+  Moon,
+  PanelLeft,
+  Pencil,
+  Play,
+  Redo2,
+  RefreshCw,
+  Square,
+  SunMoon,
+  Trash2,
+  Undo2,
+  type LucideIcon,
+} from 'lucide-react';
 import { redoEdit, undoEdit, useEdits } from '../../state/edits';
 import { toastError } from '../../state/notices';
 import { opened } from '../../state/project';

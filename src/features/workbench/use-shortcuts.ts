@@ -7,7 +7,8 @@ function onKeyDown(event: KeyboardEvent): void {
   if (event.repeat || target.closest('[role="dialog"]')) return;
   const inText = target.closest('input, textarea, [role="textbox"]') !== null;
   const action = ACTIONS.find(
-    (each) => each.shortcut && matchesShortcut(event, each.shortcut) && !(inText && each.outsideText) && isAvailable(each),
+    (each) =>
+      each.shortcut && matchesShortcut(event, each.shortcut) && !(inText && each.outsideText) && isAvailable(each),
   );
   if (!action) return;
   event.preventDefault();
