@@ -18,6 +18,10 @@ export interface ProjectInfo {
   name: string;
   /** A lesson's project, which the list of projects leaves out. */
   hidden: boolean;
+  /** False for one that came from a zip, a folder or a link: its Python and catalogs need the user's consent. */
+  trusted?: boolean;
+  /** It came from a link, so not even previews run until the user asks. */
+  dormant?: boolean;
 }
 
 /** One tab writes to a project. The others follow it. */

@@ -29,9 +29,9 @@ export async function loadProjects(): Promise<readonly ProjectInfo[]> {
 export async function createProject(
   name: string,
   files: Readonly<Record<string, FileContent>>,
-  { id = randomId(), hidden = false } = {},
+  { id = randomId(), hidden = false, ...marks }: Partial<Omit<ProjectInfo, 'name'>> = {},
 ): Promise<string> {
-  await host().library.create({ id, name, hidden }, files);
+  await host().library.create({ id, name, hidden, ...marks }, files);
   await loadProjects();
   return id;
 }
