@@ -1,0 +1,71 @@
+import { textPieces } from '../chunks';
+import type { DataFile, Evidence, Layout, PlainCsv, Reading, Watch } from '../model';
+import { detectDialect, sampleRows, type Sample } from './csv-dialect';
+import { CsvSplitter } from './csv-splitter';
+import { findFrame } from './frame';
+import { rewriteGrid, scanGrid, type RowStream } from './grid';
+
+const SAMPLE_LENGTH = 2 ** 19;
+
+async function readSample({ bytes }: DataFile, layout: Layout): Promise<Sample> {
+  let text = '';
+  for await (const piece of textPieces(bytes, layout, {})) {
+    text += piece.text;
+    // A very long first row must not leave the sample without a whole one.
+    if (text.length > SAMPLE_LENGTH && /[\r\n]/.test(piece.text)) return { text, isWhole: false };
+    if (text.length > SAMPLE_LENGTH * 128) return { text, isWhole: true };
+  }
+  return { text, isWhole: true };
+}
+
+function streamOf(splitter: CsvSplitter, { bytes }: DataFile, layout: Layout, watch: Watch): RowStream {
+  return async (visit) => {
+    for await (const piece of textPieces(bytes, layout, watch)) splitter.push(piece, visit);
+    splitter.push(undefined, visit);
+  };
+}
+
+/** The engine's own reader is strict CSV in UTF-8, with one kind of line end. */
+function regularLineEnd(splitter: CsvSplitter, { gzip, encoding, dialect, frame }: Layout): Layout['regular'] {
+  const { lf, crlf, cr } = splitter.lineEnds;
+  const isStrict = dialect?.quote === '"' && dialect.escape === '"' && !splitter.hasPaddedQuotes;
+  if (gzip || encoding !== 'utf-8' || frame?.line !== 1 || frame.trim || !isStrict) return undefined;
+  if (splitter.strayQuoteLine || cr || (lf && crlf)) return undefined;
+  return crlf ? '\r\n' : '\n';
+}
+
+export async function scanCsv(file: DataFile, detected: Layout, watch: Watch): Promise<Evidence> {
+  const sample = await readSample(file, detected);
+  const { dialect, firstLine } = detectDialect(sample, file.options);
+  const found = findFrame(sampleRows(sample, dialect, firstLine), file.options);
+  const splitter = new CsvSplitter(dialect, found?.frame.line ?? firstLine);
+  const stream = streamOf(splitter, file, detected, watch);
+  if (!found) {
+    // Either there is nothing, or the first row is malformed and this says how.
+    await stream(() => undefined);
+    return { layout: detected, rows: 0, longestLine: 0, fields: [], notes: [] };
+  }
+  const { frame, isRectangle, notes, ...table } = await scanGrid(stream, found.frame, file.options, false);
+  const layout: Layout = { ...detected, dialect, frame };
+  if (splitter.strayQuoteLine) {
+    const cause = 'A value on this line goes on after its closing quote, so it is read as written, quotes and all.';
+    notes.push({ level: 'warning', line: splitter.strayQuoteLine, cause });
+  }
+  return {
+    ...table,
+    layout: { ...layout, regular: isRectangle ? regularLineEnd(splitter, layout) : undefined },
+    longestLine: splitter.longestLine,
+    notes: [...found.notes, ...notes],
+  };
+}
+
+export function rewriteCsv(
+  file: DataFile,
+  evidence: Evidence,
+  readings: readonly Reading[],
+  watch: Watch,
+): Promise<PlainCsv> {
+  const { layout } = evidence;
+  const splitter = new CsvSplitter(layout.dialect!, layout.frame!.line);
+  return rewriteGrid(streamOf(splitter, file, layout, watch), evidence, readings, file.options);
+}

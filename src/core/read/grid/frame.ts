@@ -1,0 +1,135 @@
+/** Finds the header among the first rows of a text file or a sheet. */
+import { count } from '../../words';
+import { checkColumnCount } from '../limits';
+import type { Frame, Note } from '../model';
+import type { ReadOptions } from '../options';
+import { readMoment, readTime } from '../values/dates';
+import { readNumber } from '../values/numbers';
+import { wordShape } from '../values/shapes';
+import { cellsOf, type Row } from './row';
+
+export const SAMPLE_ROWS = 60;
+const MOST_TITLE_ROWS = 30;
+const ROWS_COMPARED = 20;
+
+type Kind = 'empty' | 'label' | 'number' | 'moment' | 'boolean';
+
+function kindOf(cell: string): Kind {
+  const word = wordShape(cell);
+  if (word === 'boolean') return 'boolean';
+  if (cell === '' || (word && !/^[a-z]+$/i.test(cell))) return 'empty';
+  if (readMoment(cell) ?? readTime(cell)) return 'moment';
+  return /^\d+$/.test(cell) || /^(?:\P{L}*|[A-Z]{3})$/u.test(readNumber(cell)?.unit ?? 'no') ? 'number' : 'label';
+}
+
+export function isLabel(cell: string): boolean {
+  return kindOf(cell) === 'label';
+}
+
+export function commonest(values: readonly number[]): number {
+  const counts = new Map<number, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort(([a, timesA], [b, timesB]) => timesB - timesA || b - a)[0]?.[0] ?? 0;
+}
+
+interface Line {
+  row: Row;
+  cells: string[];
+  kinds: Kind[];
+  filled: number;
+}
+
+function lineOf(row: Row): Line {
+  checkColumnCount(row.width, row.line);
+  const cells = cellsOf(row);
+  return { row, cells, kinds: cells.map(kindOf), filled: cells.filter(Boolean).length };
+}
+
+/** The kind that most of a column's values have. */
+function columnKind(below: readonly Line[], position: number): Kind {
+  const kinds = below
+    .slice(0, ROWS_COMPARED)
+    .filter(({ cells }) => cells[position] && !['marker', 'nan'].includes(wordShape(cells[position]) ?? ''))
+    .map((line) => line.kinds[position]!);
+  return kinds.find((kind) => kinds.filter((other) => other === kind).length * 2 > kinds.length) ?? 'empty';
+}
+
+/** Whether some cell of the line differs in kind from the numbers or dates below it, as a name does. */
+function standsOut({ cells, kinds }: Line, below: readonly Line[]): boolean {
+  return kinds.some((kind, position) => {
+    const usual = kind === 'empty' || wordShape(cells[position]!) ? 'empty' : columnKind(below, position);
+    return usual !== 'empty' && usual !== 'label' && usual !== kind;
+  });
+}
+
+/** `country,2024,2025,2026` and pandas' `,0,1,2` are headers, though their names are numbers. */
+function isSeries({ cells, kinds }: Line, below: readonly Line[]): boolean {
+  const numbers = cells.filter((_, position) => kinds[position] === 'number').map(Number);
+  const step = Math.sign(numbers[1]! - numbers[0]!);
+  const isRun = step !== 0 && numbers.every((n, i) => Number.isInteger(n) && (i === 0 || (n - numbers[i - 1]!) * step > 0));
+  const isYear = (n: number): boolean => n >= 1800 && n <= 2200;
+  const yearsBelow = below[0]?.cells.some((cell, position) => kinds[position] === 'number' && isYear(Number(cell)));
+  const areYears = numbers.every(isYear) && !(yearsBelow && numbers.length < 3);
+  return (isRun && areYears) || (cells[0] === '' && numbers.length > 0 && numbers.every((n, i) => n === i));
+}
+
+function isHeader(line: Line, below: readonly Line[]): boolean {
+  if (standsOut(line, below) || isSeries(line, below)) return true;
+  // With no typed value to go by, the first row is taken for names, as it nearly always is.
+  return !line.kinds.some(
+    (kind, position) => kind !== 'label' && kind !== 'empty' && (below.length === 0 || columnKind(below, position) === kind),
+  );
+}
+
+/** Whether the lines above `lines[at]` are titles, export details or the names of groups of columns. */
+function startsTable(lines: readonly Line[], at: number): boolean {
+  const [above, line, below] = [lines.slice(0, at), lines[at]!, lines.slice(at + 1)];
+  const isRemark = ({ cells }: Line): boolean => /^(?:#(?:.|$)|```|\/\/)/.test(cells[0] ?? '') && cells[0] !== '#';
+  const titles = above.filter((title) => !isRemark(title));
+  const widest = Math.max(0, ...titles.map((title) => title.filled));
+  const usualWidth = below.length > 0 ? commonest(below.map(({ row }) => row.width)) : line.row.width;
+  const afterGap = line.row.line > above.at(-1)!.row.line + 1;
+  const allLabels = line.kinds.every((kind) => kind === 'label' || kind === 'empty');
+  const namesValues = (allLabels && standsOut(line, below)) || isSeries(line, below);
+  if (isRemark(line) || line.filled <= widest) return false;
+  if (titles.length === 0 && above.every(({ row }) => row.width !== usualWidth)) return true;
+  if (namesValues) return true;
+  if (!allLabels || line.filled < usualWidth - 1 || titles.length === 0) return false;
+  // In a table of text nothing marks the header, so only what is plainly a title is passed over.
+  const lone = titles.every((title) => title.filled === 1 && title.cells[line.row.firstFilled()]);
+  return below.length > 0 && (lone || (afterGap && widest <= 2));
+}
+
+/** `a, b, c`: a space follows every delimiter. */
+function isPadded({ row }: Line): boolean {
+  const rest = Array.from({ length: row.width - 1 }, (_, i) => i + 1);
+  return rest.length > 0 && rest.every((position) => !row.isQuoted(position) && row.text(position).startsWith(' '));
+}
+
+/** `rows` are the first that are not blank. Without any, there is no table. */
+export function findFrame(rows: readonly Row[], options: ReadOptions): { frame: Frame; notes: Note[] } | undefined {
+  const lines = rows.map(lineOf);
+  if (lines.length === 0) return undefined;
+  const isCandidate = (at: number): boolean => at > 0 && at <= MOST_TITLE_ROWS && options.skip === undefined;
+  const at = Math.max(
+    0,
+    lines.findIndex((_, i) => isCandidate(i) && startsTable(lines, i)),
+  );
+  const [first, below] = [lines[at]!, lines.slice(at + 1)];
+  const { line } = first.row;
+  const header = options.header ?? isHeader(first, below);
+  const width = header ? first.row.width : Math.max(first.row.width, commonest(below.map(({ row }) => row.width)));
+  const names = header ? first.cells : Array<string>(width).fill('');
+  const notes: Note[] = [];
+  if (at > 0) {
+    const title = lines[0]!.cells.find(Boolean)?.slice(0, 60) ?? '';
+    const cause = `The table starts on line ${line}; ${count(at, 'line')} above it ("${title}") ${at > 1 ? 'are' : 'is'} not read.`;
+    notes.push({ level: 'info', line: lines[0]!.row.line, cause, fix: 'params.skip says where the table starts.' });
+  }
+  if (!header && options.header === undefined) {
+    const cause = 'The first row looks like data, not a header, so the columns are numbered.';
+    notes.push({ level: 'info', line, cause, fix: 'Set params.header to true if it holds their names.' });
+  }
+  const trim = options.trim ?? (isPadded(first) || (below.length > 0 && below.every(isPadded)));
+  return { frame: { header, line, names, trim }, notes };
+}
