@@ -1,4 +1,5 @@
 import type { Clock, Engine, Files, Session, Store } from './ports';
+import type { Converter } from './read/model';
 
 /** One project and the ports that serve it. The page and the CLI each build one, and pass it to the same code. */
 export interface Workspace {
@@ -6,6 +7,8 @@ export interface Workspace {
   store: Store;
   engine: Engine;
   clock: Clock;
+  /** Where whole data files are scanned and converted; without it, on the calling thread. */
+  converter?: Converter;
   /** The head whose results are read and written: `PRODUCTION`, or an environment's. */
   head: string;
   /** The values of `{{ env:NAME }}` and `${NAME}`. */

@@ -1,6 +1,6 @@
 import { textPieces } from '../chunks';
 import { Lines } from '../grid/body';
-import { checkColumnCount } from '../limits';
+import { checkColumnCount, LIMITS } from '../limits';
 import type { DataFile, Evidence, Field, Layout, Note, PlainCsv, Reading, Watch } from '../model';
 import { named, uniqueNames } from '../names';
 import { PlainCsvWriter } from '../plain-csv';
@@ -8,9 +8,6 @@ import { strictConverterOf } from '../values/convert';
 import { Tally } from '../values/tally';
 import { JsonNumber, JsonObject, jsonText, type Json } from './parser';
 import { readRecords } from './records';
-
-/** An object with more keys than this is a lookup table and not a record, so it stays JSON text. */
-export const MOST_NESTED_KEYS = 500;
 
 /** The evidence of one place in the records. */
 class Branch {
@@ -34,7 +31,7 @@ class Branch {
       for (const item of value) this.items.add(item, line, repeats);
     } else {
       tally.mark('object', '{…}', line);
-      if (this.children.size <= MOST_NESTED_KEYS) this.addMembers(value, line, repeats);
+      if (this.children.size <= LIMITS.nestedKeys) this.addMembers(value, line, repeats);
     }
   }
 

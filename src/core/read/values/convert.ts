@@ -35,13 +35,9 @@ function toDecimal(reading: Reading): Convert {
 function toMoment({ type, dayFirst, pinned }: Reading): Convert {
   return (text) => {
     const moment = readMoment(text);
-    if (moment?.dayFirst && moment.monthFirst && moment.dayFirst !== moment.monthFirst && dayFirst === undefined) {
-      throw new UserError(`"${text}" could have the day or the month first.`, {
-        fix: 'Set params.date_order to day-first or month-first.',
-      });
-    }
-    const spelled = dayFirst === undefined ? (moment?.dayFirst ?? moment?.monthFirst) : undefined;
-    const iso = spelled ?? moment?.[dayFirst ? 'dayFirst' : 'monthFirst'] ?? (pinned ? momentOfNumber(text) : undefined);
+    const isSettled = dayFirst !== undefined || moment?.dayFirst === moment?.monthFirst;
+    const spelled = isSettled ? moment?.[dayFirst ? 'dayFirst' : 'monthFirst'] : undefined;
+    const iso = spelled ?? (pinned ? momentOfNumber(text) : undefined);
     return type === 'DATE' ? /^.{10}(?=( 00:00:00(\.0+)?)?$)/.exec(iso ?? '')?.[0] : iso;
   };
 }
@@ -83,14 +79,11 @@ export function converterOf(reading: Reading): Convert {
 export function strictConverterOf(reading: Reading): (text: string, line: number) => string | null {
   const convert = converterOf(reading);
   return (text, line) => {
-    try {
-      const value = convert(text);
-      if (value !== undefined) return value;
-      throw new UserError(`"${text.slice(0, 60)}" does not fit ${reading.type}, the type of ${reading.name}.`, {
-        fix: 'Correct the value, or change params.types.',
-      });
-    } catch (error) {
-      throw error instanceof UserError ? new UserError(error.message, { ...error.details, line }) : error;
-    }
+    const value = convert(text);
+    if (value !== undefined) return value;
+    throw new UserError(`"${text.slice(0, 60)}" does not fit ${reading.type}, the type of ${reading.name}.`, {
+      line,
+      fix: 'Correct the value, or change params.types.',
+    });
   };
 }

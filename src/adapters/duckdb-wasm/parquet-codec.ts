@@ -1,0 +1,35 @@
+import type * as parquet from 'parquet-wasm/esm';
+import { messageOf, UserError } from '../../core/diagnostic';
+import type { ParquetCodec } from '../duckdb/parquet';
+
+type Library = typeof parquet;
+
+const BATCH_ROWS = 122_880;
+
+/** Parquet by way of parquet-wasm, on the calling thread. */
+export function parquetCodec(load: () => Promise<Library>): ParquetCodec {
+  return {
+    async *decode(bytes) {
+      const { readParquet } = await load();
+      const content = new Uint8Array(await bytes.arrayBuffer());
+      try {
+        yield readParquet(content, { batchSize: BATCH_ROWS }).intoIPCStream();
+      } catch (error) {
+        throw new UserError(`The Parquet file is damaged, or uses a feature that cannot be read (${messageOf(error)}).`);
+      }
+    },
+
+    async encode(ipc) {
+      const { Compression, Table, WriterPropertiesBuilder, writeParquet } = await load();
+      const properties = new WriterPropertiesBuilder().setCompression(Compression.SNAPPY).setMaxRowGroupSize(BATCH_ROWS);
+      return new Blob([writeParquet(Table.fromIPCStream(asStream(ipc)), properties.build()) as Uint8Array<ArrayBuffer>]);
+    },
+  };
+}
+
+/** DuckDB answers in Arrow's file format, which is a stream between a signature and a footer. */
+function asStream(ipc: Uint8Array): Uint8Array {
+  if (new TextDecoder().decode(ipc.subarray(0, 6)) !== 'ARROW1') return ipc;
+  const footer = new DataView(ipc.buffer, ipc.byteOffset).getInt32(ipc.length - 10, true);
+  return ipc.subarray(8, ipc.length - 10 - footer);
+}

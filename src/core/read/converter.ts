@@ -1,0 +1,23 @@
+import { detectFormat } from './detect-format';
+import { scanInAnyEncoding } from './encoding';
+import { rewriteCsv, scanCsv } from './grid/csv';
+import { rewriteJson, scanJson } from './json/json';
+import type { Converter, DataFile, Evidence, Watch } from './model';
+
+async function scan(file: DataFile, watch: Watch): Promise<Evidence> {
+  const layout = await detectFormat(file);
+  // The engine knows a Parquet file's columns better than a scan could.
+  if (layout.format === 'parquet') return { layout, rows: 0, longestLine: 0, fields: [], notes: [] };
+  const scanText = layout.format === 'json' ? scanJson : scanCsv;
+  return scanInAnyEncoding(file, layout, (decoded) => scanText(file, decoded, watch));
+}
+
+/** Converts on the calling thread: in the CLI, and inside the page's worker. */
+export const localConverter: Converter = {
+  // Examples are slices of the file's text, and would keep all of it in memory unless they were copied.
+  scan: async (file, watch) => JSON.parse(JSON.stringify(await scan(file, watch))) as Evidence,
+
+  async rewrite(file, evidence, readings, watch) {
+    return (evidence.layout.format === 'json' ? rewriteJson : rewriteCsv)(file, evidence, readings, watch);
+  },
+};

@@ -1,0 +1,61 @@
+import type { Field } from './model';
+import type { Shape } from './values/shapes';
+
+/** The first value of a shape among all the files. */
+export interface Sighting {
+  file: string;
+  line: number;
+  text: string;
+}
+
+/** The evidence of one column across a source's files. */
+export interface MergedField extends Pick<Field, 'name' | 'typed' | 'texts' | 'whole' | 'scale'> {
+  seen: Partial<Record<Shape, Sighting>>;
+  units: string[];
+  fields: MergedField[];
+  items: MergedField | undefined;
+  /** Each type that a file declares, and the first file to do so. */
+  declared: Map<string, string>;
+}
+
+type Found = readonly [file: string, field: Field];
+
+function mergeField(found: readonly Found[]): MergedField {
+  const seen: MergedField['seen'] = {};
+  const declared = new Map<string, string>();
+  for (const [file, field] of found) {
+    for (const [shape, [line, text]] of Object.entries(field.seen)) seen[shape as Shape] ??= { file, line, text };
+    if (field.declared && !declared.has(field.declared)) declared.set(field.declared, file);
+  }
+  const fields = found.map(([, field]) => field);
+  const items = found.flatMap(([file, field]): Found[] => (field.items ? [[file, field.items]] : []));
+  return {
+    name: fields[0]!.name,
+    seen,
+    declared,
+    typed: fields.reduce((sum, { typed }) => sum + typed, 0),
+    texts: fields.reduce((sum, { texts }) => sum + texts, 0),
+    whole: fields.reduce((most, { whole }) => Math.max(most, whole), 0),
+    scale: fields.reduce((most, { scale }) => Math.max(most, scale), 0),
+    units: [...new Set(fields.flatMap(({ units }) => units ?? []))],
+    fields: mergeFields(found.map(([file, field]) => [file, field.fields ?? []])),
+    items: items.length > 0 ? mergeField(items) : undefined,
+  };
+}
+
+/** Joins columns by name, in any letter case, in the order in which they first appear. */
+export function mergeFields(files: readonly (readonly [file: string, fields: readonly Field[]])[]): MergedField[] {
+  const byName = new Map<string, Found[]>();
+  for (const [file, fields] of files) {
+    for (const field of fields) {
+      const found = byName.get(field.name.toLowerCase());
+      if (found) found.push([file, field]);
+      else byName.set(field.name.toLowerCase(), [[file, field]]);
+    }
+  }
+  return [...byName.values()].map(mergeField);
+}
+
+export function firstSighting({ seen }: MergedField, ...shapes: Shape[]): Sighting | undefined {
+  return shapes.map((shape) => seen[shape]).find(Boolean);
+}
