@@ -88,6 +88,10 @@ export interface Session {
   writeVectors(vectors: readonly Vector[]): Promise<Table>;
   /** Lets our own SQL read the bytes, and gives the path to read them by. */
   mount(bytes: Bytes): Promise<string>;
+  /** Loads a Parquet file into a new table. */
+  importParquet(bytes: Bytes): Promise<Table>;
+  /** The rows of our own query as a Parquet file. */
+  exportParquet(sql: string): Promise<Bytes>;
   /** Turns a table from `createTable` or `runScript` into a segment, which lasts until the engine releases it. */
   toSegment(table: Table, rows: number): Promise<Segment>;
   /** Frees a table from `createTable` or `runScript` before the session ends. */

@@ -4,6 +4,7 @@ import { randomId } from '../../core/hash';
 import type { Database } from '../duckdb/database';
 import { cellsOf } from './cells';
 import { confinedRuntime, mountedFile, type MountedFile } from './node-runtime';
+import { parquetCodec } from './parquet-codec';
 
 const FOLDER = '/freshet/';
 
@@ -35,6 +36,7 @@ export async function startNodeDatabase(): Promise<Database> {
 
   return {
     folder: FOLDER,
+    parquet: parquetCodec(async () => require('parquet-wasm/node')),
     get alive() {
       return alive;
     },

@@ -15,14 +15,20 @@ export function parquetCodec(load: () => Promise<Library>): ParquetCodec {
       try {
         yield readParquet(content, { batchSize: BATCH_ROWS }).intoIPCStream();
       } catch (error) {
-        throw new UserError(`The Parquet file is damaged, or uses a feature that cannot be read (${messageOf(error)}).`);
+        throw new UserError(
+          `The Parquet file is damaged, or uses a feature that cannot be read (${messageOf(error)}).`,
+        );
       }
     },
 
     async encode(ipc) {
       const { Compression, Table, WriterPropertiesBuilder, writeParquet } = await load();
-      const properties = new WriterPropertiesBuilder().setCompression(Compression.SNAPPY).setMaxRowGroupSize(BATCH_ROWS);
-      return new Blob([writeParquet(Table.fromIPCStream(asStream(ipc)), properties.build()) as Uint8Array<ArrayBuffer>]);
+      const properties = new WriterPropertiesBuilder()
+        .setCompression(Compression.SNAPPY)
+        .setMaxRowGroupSize(BATCH_ROWS);
+      return new Blob([
+        writeParquet(Table.fromIPCStream(asStream(ipc)), properties.build()) as Uint8Array<ArrayBuffer>,
+      ]);
     },
   };
 }

@@ -1,5 +1,6 @@
 import type { Bytes } from '../../core/ports';
 import type { Cell } from '../../core/table';
+import type { ParquetCodec } from './parquet';
 
 export interface Connection {
   /** Runs one or more statements. Aborting the signal interrupts them, where the driver can. */
@@ -19,6 +20,8 @@ export interface Database {
   readonly folder: string;
   /** False once it has crashed; the engine then starts another. */
   readonly alive: boolean;
+  /** Stands in for the parquet extension in a build that lacks it. */
+  readonly parquet?: ParquetCodec;
   connect(): Promise<Connection>;
   /** Gives a new path that reads as the bytes. */
   mount(bytes: Bytes): Promise<string>;

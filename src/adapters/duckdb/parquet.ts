@@ -20,7 +20,11 @@ export interface ParquetTools {
   newTable(): [string, string];
 }
 
-async function throughArrow({ session, connection, newTable }: ParquetTools, codec: ParquetCodec, bytes: Bytes): Promise<Table> {
+async function throughArrow(
+  { session, connection, newTable }: ParquetTools,
+  codec: ParquetCodec,
+  bytes: Bytes,
+): Promise<Table> {
   let table: Table | undefined;
   for await (const ipc of codec.decode(bytes)) {
     const [bare, sql] = newTable();
@@ -38,11 +42,17 @@ export async function importParquet(tools: ParquetTools, bytes: Bytes): Promise<
   const { session, database } = tools;
   const table = database.parquet
     ? await throughArrow(tools, database.parquet, bytes)
-    : await session.createTable(`FROM read_parquet(${quoteText(await session.mount(bytes))})`).catch((error: unknown) => {
-        throw error instanceof UserError ? new UserError(`The Parquet file cannot be read (${error.message})`) : error;
-      });
+    : await session
+        .createTable(`FROM read_parquet(${quoteText(await session.mount(bytes))})`)
+        .catch((error: unknown) => {
+          throw error instanceof UserError
+            ? new UserError(`The Parquet file cannot be read (${error.message})`)
+            : error;
+        });
   // Times with a zone are read as UTC, which needs no time zone data.
-  const zoned = table.columns.filter(({ type }) => type === 'TIMESTAMP WITH TIME ZONE').map(({ name }) => quoteName(name));
+  const zoned = table.columns
+    .filter(({ type }) => type === 'TIMESTAMP WITH TIME ZONE')
+    .map(({ name }) => quoteName(name));
   if (zoned.length === 0) return table;
   const replacements = zoned.map((name) => `make_timestamp(epoch_us(${name})) AS ${name}`);
   const inUtc = await session.createTable(`SELECT * REPLACE (${replacements.join(', ')}) FROM ${table.sql}`);

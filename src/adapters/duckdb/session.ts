@@ -3,6 +3,7 @@ import { selectAs } from '../../core/sql/select';
 import { sameColumns } from '../../core/table';
 import { duckdbDialect } from './dialect';
 import { withConnection, type Instance } from './instance';
+import { exportParquet, importParquet, type ParquetTools } from './parquet';
 import { describe, runScript } from './run-script';
 import type { SegmentPool } from './segment-pool';
 import { readVector, writeVectors } from './vectors';
@@ -20,7 +21,14 @@ export async function openSession(instance: Instance, pool: SegmentPool, signal?
     return name;
   }
 
-  return {
+  function newTable(): [string, string] {
+    const bare = instance.secretName();
+    return [bare, newTableName(bare)];
+  }
+
+  const parquetTools = (): ParquetTools => ({ session, connection, database: instance.database, newTable });
+
+  const session: Session = {
     dialect: duckdbDialect,
 
     async open({ columns, segments }) {
@@ -50,8 +58,7 @@ export async function openSession(instance: Instance, pool: SegmentPool, signal?
     readVector: (sql, type) => readVector(connection, sql, type),
 
     async writeVectors(vectors) {
-      const bare = instance.secretName();
-      const sql = newTableName(bare);
+      const [bare, sql] = newTable();
       await writeVectors(connection, bare, vectors);
       return { sql, columns: vectors.map(({ type }, i) => ({ name: `c${i}`, type })) };
     },
@@ -61,6 +68,9 @@ export async function openSession(instance: Instance, pool: SegmentPool, signal?
       mounted.push(path);
       return path;
     },
+
+    importParquet: (bytes) => importParquet(parquetTools(), bytes),
+    exportParquet: (sql) => exportParquet(parquetTools(), sql),
 
     async toSegment(table, rows) {
       if (!tables.delete(table.sql)) throw new Error('Only a table that this session made can become a segment.');
@@ -86,4 +96,5 @@ export async function openSession(instance: Instance, pool: SegmentPool, signal?
       await pool.trim();
     },
   };
+  return session;
 }

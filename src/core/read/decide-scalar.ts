@@ -53,7 +53,8 @@ export function decideMark({ seen }: MergedField, customs: Customs): '.' | ',' |
 function unitDoubt(field: MergedField): Verdict | undefined {
   const { name, units, seen } = field;
   const [unit] = units;
-  if (unit === undefined || (units.length === 1 && (isCurrency(unit) || (unit === '%' && !seen.bare)))) return undefined;
+  if (unit === undefined || (units.length === 1 && (isCurrency(unit) || (unit === '%' && !seen.bare))))
+    return undefined;
   const at = seen.formatted!;
   if (units.length > 1 || unit === '%') {
     const isMoney = units.every(isCurrency);

@@ -44,7 +44,10 @@ function kindsOf(field: MergedField): Kind[] {
 /** Why a column that nearly has a type is text. */
 function strayDoubt(field: MergedField, kinds: readonly Kind[]): Doubt | undefined {
   const { name, seen, typed, texts } = field;
-  const keepText = { fix: `Correct it, or set params.types.${name} to VARCHAR.`, repairs: [setParam('VARCHAR', 'types', name)] };
+  const keepText = {
+    fix: `Correct it, or set params.types.${name} to VARCHAR.`,
+    repairs: [setParam('VARCHAR', 'types', name)],
+  };
   if (seen.quoted && texts === 0 && kinds.every((kind) => kind === 'number' || kind === 'text')) {
     const repairs = [setParam(field.scale > 0 ? 'DOUBLE' : 'BIGINT', 'types', name)];
     const cause = `the file has the number "${seen.quoted.text}" in quotes.`;
@@ -55,7 +58,12 @@ function strayDoubt(field: MergedField, kinds: readonly Kind[]): Doubt | undefin
   if (!usual || !other || seen.code || !(isFew || seen.object || seen.list)) return undefined;
   const at = seen.text ?? (other.line >= usual.line ? other : usual);
   const like = at === usual ? other : usual;
-  return { level: 'warning', at, cause: `"${at.text}" is not like its other values, such as "${like.text}".`, ...keepText };
+  return {
+    level: 'warning',
+    at,
+    cause: `"${at.text}" is not like its other values, such as "${like.text}".`,
+    ...keepText,
+  };
 }
 
 function decideScalar(field: MergedField, { customs, options }: Context): Verdict {
@@ -94,7 +102,11 @@ function decideField(field: MergedField, path: string, context: Context): Readin
   }
   if (kind === 'object' && isOnly && field.fields.length > 0 && field.fields.length <= LIMITS.nestedKeys) {
     const fields = field.fields.map((member) => decideField(member, `${path}.${member.name}`, context));
-    return { name, type: `STRUCT(${fields.map((member) => `${quoteName(member.name)} ${member.type}`).join(', ')})`, fields };
+    return {
+      name,
+      type: `STRUCT(${fields.map((member) => `${quoteName(member.name)} ${member.type}`).join(', ')})`,
+      fields,
+    };
   }
   const { doubt, ...verdict } = decideScalar(field, context);
   const reading = { name, ...verdict };

@@ -5,9 +5,15 @@ const MB = 2 ** 20;
 const GB = 2 ** 30;
 
 /** docs/reading-files.md states these. */
-export const LIMITS = { fileBytes: GB, unpackedBytes: 2 * GB, rowBytes: 64 * MB, columns: 5000, depth: 64,
+export const LIMITS = {
+  fileBytes: GB,
+  unpackedBytes: 2 * GB,
+  rowBytes: 64 * MB,
+  columns: 5000,
+  depth: 64,
   /** An object with more keys than this is a lookup table and not a record, so it stays JSON text. */
- nestedKeys: 500 };
+  nestedKeys: 500,
+};
 
 export function checkFileSize(size: number, file?: string): void {
   if (size <= LIMITS.fileBytes) return;

@@ -53,7 +53,10 @@ export function schemaOf(files: ReadonlyMap<string, Evidence>, options: ReadOpti
     throw new UserError(`${subject} ${where}.`, { code: 'empty-file', file, line: 1 });
   }
   if (options.filename) {
-    columns.push({ name: uniqueNames([...columns.map(({ name }) => name), options.filename]).at(-1)!, type: 'VARCHAR' });
+    columns.push({
+      name: uniqueNames([...columns.map(({ name }) => name), options.filename]).at(-1)!,
+      type: 'VARCHAR',
+    });
   }
   const notes = [...files].flatMap(([file, { notes: own, fields }]): FileNote[] =>
     fields.length === 0
@@ -81,7 +84,15 @@ export class Reader {
       const table = await this.context.session.importParquet(bytes);
       this.imported.set(path, table);
       const [[rows] = []] = await this.context.session.query(`SELECT count(*) FROM ${table.sql}`);
-      const toField = ({ name, type }: Column): Field => ({ name, declared: type, seen: {}, typed: 0, texts: 0, whole: 0, scale: 0 });
+      const toField = ({ name, type }: Column): Field => ({
+        name,
+        declared: type,
+        seen: {},
+        typed: 0,
+        texts: 0,
+        whole: 0,
+        scale: 0,
+      });
       return { ...evidence, rows: Number(rows), fields: table.columns.map(toField) };
     });
   }
@@ -89,12 +100,14 @@ export class Reader {
   /** A new table of the file's rows, in the schema's columns. */
   load(path: string, evidence: Evidence, schema: Schema, watch: Watch): Promise<Table> {
     const { session, options } = this.context;
-    if (evidence.rows === 0 || evidence.fields.length === 0) return session.createTable(selectAs(schema.columns, undefined));
+    if (evidence.rows === 0 || evidence.fields.length === 0)
+      return session.createTable(selectAs(schema.columns, undefined));
     return this.withFile(path, async (bytes) => {
       const readings = readingsFor(evidence, schema);
       if (evidence.layout.format === 'parquet') return this.loadParquet(path, bytes, schema);
       let query: string;
-      if (loadsAsItIs(evidence, readings)) query = selectAsItIs(await session.mount(bytes), bytes.size, evidence, readings);
+      if (loadsAsItIs(evidence, readings))
+        query = selectAsItIs(await session.mount(bytes), bytes.size, evidence, readings);
       else {
         const plain = await this.converter.rewrite({ path, bytes, options }, evidence, readings, watch);
         query = selectRewritten(await session.mount(plain.bytes), plain, readings);

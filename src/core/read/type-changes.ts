@@ -7,7 +7,17 @@ import { pinnableType } from './options';
 import type { Shape } from './values/shapes';
 
 /** The shapes that change a column's type, the most telling first. */
-const CAUSES: readonly Shape[] = ['text', 'code', 'quoted', 'huge', 'precise', 'nanoseconds', 'timestamp', 'point', 'comma'];
+const CAUSES: readonly Shape[] = [
+  'text',
+  'code',
+  'quoted',
+  'huge',
+  'precise',
+  'nanoseconds',
+  'timestamp',
+  'point',
+  'comma',
+];
 
 function hasValues({ typed, texts, seen, declared }: MergedField): boolean {
   return typed + texts + declared.size > 0 || (seen.object ?? seen.list ?? seen.quoted) !== undefined;

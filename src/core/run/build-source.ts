@@ -39,17 +39,26 @@ function watchOf(job: Job, verb: string, path: string, index: number, total: num
 
 /** The last run's evidence, if it was gathered as this run would gather it. */
 function storedEvidence({ previous }: Job, basis: string): Map<string, KeptEvidence> {
-  const entries = (previous?.result?.slices ?? []).map(({ key, file }) => [key, file?.evidence as KeptEvidence] as const);
+  const entries = (previous?.result?.slices ?? []).map(
+    ({ key, file }) => [key, file?.evidence as KeptEvidence] as const,
+  );
   return new Map(entries.every(([, evidence]) => evidence?.basis === basis) ? entries : []);
 }
 
 async function prepare(job: Job<SourceBody>, options: ReadOptions): Promise<Load & { before: Schema | undefined }> {
   const { session, workspace, files } = job;
-  const reader = new Reader({ session, options, converter: workspace.converter, read: (path) => workspace.files.read(path) });
+  const reader = new Reader({
+    session,
+    options,
+    converter: workspace.converter,
+    read: (path) => workspace.files.read(path),
+  });
   const basis = hashText(JSON.stringify([EVIDENCE_VERSION, options]));
   const stored = storedEvidence(job, basis);
   const slices = job.request.mode === 'all' || stored.size === 0 ? [] : job.previous!.result!.slices!;
-  const unchanged = new Map(slices.filter(({ key, file }) => file?.hash === files[key]).map((slice) => [slice.key, slice]));
+  const unchanged = new Map(
+    slices.filter(({ key, file }) => file?.hash === files[key]).map((slice) => [slice.key, slice]),
+  );
   const paths = Object.keys(files).sort();
   const evidence = new Map<string, KeptEvidence>();
   let scanned = 0;
@@ -77,7 +86,12 @@ async function storedRows({ job }: Load, run: readonly Slice[]): Promise<Table> 
   const segment = segments.find(({ id }) => id === run[0]!.segment)!;
   const siblings = slices.filter((slice) => slice.segment === segment.id);
   const rowsOf = (some: readonly Slice[]): number => some.reduce((sum, { rows }) => sum + rows, 0);
-  const offset = rowsOf(siblings.slice(0, siblings.findIndex(({ key }) => key === run[0]!.key)));
+  const offset = rowsOf(
+    siblings.slice(
+      0,
+      siblings.findIndex(({ key }) => key === run[0]!.key),
+    ),
+  );
   const { sql, columns } = await job.session.open({ columns: segment.columns, segments: [segment] });
   return { sql: `(SELECT * FROM ${sql} LIMIT ${rowsOf(run)} OFFSET ${offset})`, columns };
 }
@@ -120,7 +134,9 @@ async function writeSegment(load: Load, plan: SegmentPlan, watchFor: (slice: Sli
     Object.assign(slice, summary);
   }
   const isWhole = parts.length === 1 && plan.slices[0]!.segment === undefined;
-  const table = isWhole ? parts[0]! : await session.createTable(parts.map(({ sql }) => `FROM ${sql}`).join(' UNION ALL '));
+  const table = isWhole
+    ? parts[0]!
+    : await session.createTable(parts.map(({ sql }) => `FROM ${sql}`).join(' UNION ALL '));
   if (!isWhole) for (const part of parts) await session.drop(part);
   return session.toSegment(table, plan.rows);
 }

@@ -66,7 +66,8 @@ function standsOut({ cells, kinds }: Line, below: readonly Line[]): boolean {
 function isSeries({ cells, kinds }: Line, below: readonly Line[]): boolean {
   const numbers = cells.filter((_, position) => kinds[position] === 'number').map(Number);
   const step = Math.sign(numbers[1]! - numbers[0]!);
-  const isRun = step !== 0 && numbers.every((n, i) => Number.isInteger(n) && (i === 0 || (n - numbers[i - 1]!) * step > 0));
+  const isRun =
+    step !== 0 && numbers.every((n, i) => Number.isInteger(n) && (i === 0 || (n - numbers[i - 1]!) * step > 0));
   const isYear = (n: number): boolean => n >= 1800 && n <= 2200;
   const yearsBelow = below[0]?.cells.some((cell, position) => kinds[position] === 'number' && isYear(Number(cell)));
   const areYears = numbers.every(isYear) && !(yearsBelow && numbers.length < 3);
@@ -77,7 +78,8 @@ function isHeader(line: Line, below: readonly Line[]): boolean {
   if (standsOut(line, below) || isSeries(line, below)) return true;
   // With no typed value to go by, the first row is taken for names, as it nearly always is.
   return !line.kinds.some(
-    (kind, position) => kind !== 'label' && kind !== 'empty' && (below.length === 0 || columnKind(below, position) === kind),
+    (kind, position) =>
+      kind !== 'label' && kind !== 'empty' && (below.length === 0 || columnKind(below, position) === kind),
   );
 }
 

@@ -123,7 +123,8 @@ function memberPicker(fields: readonly Field[]): (object: JsonObject) => Json[] 
 function encoderOf(field: Field, reading: Reading, nested: boolean): Encode {
   if (reading.items) {
     const item = field.items && encoderOf(field.items, reading.items, true);
-    return (list, line) => (Array.isArray(list) ? `[${list.map((value) => item!(value, line) ?? 'NULL').join(',')}]` : null);
+    return (list, line) =>
+      Array.isArray(list) ? `[${list.map((value) => item!(value, line) ?? 'NULL').join(',')}]` : null;
   }
   if (reading.fields) {
     const [own, readings] = [field.fields ?? [], named(reading.fields)];
@@ -134,7 +135,9 @@ function encoderOf(field: Field, reading: Reading, nested: boolean): Encode {
     });
     return (object, line) => {
       if (!(object instanceof JsonObject)) return null;
-      return `{${pick(object).map((value, i) => members[i]!.label + (members[i]!.encode(value, line) ?? 'NULL')).join(',')}}`;
+      return `{${pick(object)
+        .map((value, i) => members[i]!.label + (members[i]!.encode(value, line) ?? 'NULL'))
+        .join(',')}}`;
     };
   }
   const convert = strictConverterOf(reading);

@@ -84,15 +84,23 @@ class RecordReader {
   private explain(error: unknown): unknown {
     const line = this.stepLine;
     const fix = 'Correct or remove it.';
-    if (error === UNFINISHED) return new UserError('The JSON is cut off: the file ends inside this record.', { line, fix });
+    if (error === UNFINISHED)
+      return new UserError('The JSON is cut off: the file ends inside this record.', { line, fix });
     if (!(error instanceof UserError)) return error;
     if (error.details.code === 'limit') return new UserError(error.message, { ...error.details, line });
     const where = this.parser.line === line ? '' : ` on line ${this.parser.line}`;
-    return new UserError(`The record that starts on this line is not valid JSON: ${error.message}${where}.`, { line, fix });
+    return new UserError(`The record that starts on this line is not valid JSON: ${error.message}${where}.`, {
+      line,
+      fix,
+    });
   }
 }
 
-export async function readRecords(pieces: AsyncIterable<Piece>, options: ReadOptions, visit: VisitRecord): Promise<void> {
+export async function readRecords(
+  pieces: AsyncIterable<Piece>,
+  options: ReadOptions,
+  visit: VisitRecord,
+): Promise<void> {
   const reader = new RecordReader(options, visit);
   for await (const { text } of pieces) reader.push(text, false);
   reader.push('', true);

@@ -61,7 +61,8 @@ function readDate(text: string): Omit<SpelledMoment, 'hasTime'> {
   return { dayFirst: isoDate(year, second, first), monthFirst: isoDate(year, first, second), dotted };
 }
 
-function isoTime([hours = '', minutes = '', seconds = '00', fraction, half]: (string | undefined)[]): string | undefined {
+function isoTime([hours = '', minutes = '', seconds = '00', fraction, half]: (string | undefined)[]):
+  string | undefined {
   if (Number(hours) > (half ? 12 : 23) || Number(minutes) > 59 || Number(seconds) > 59) return undefined;
   const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : hours;
   return `${pad(hour)}:${minutes}:${seconds}${fraction ? `.${fraction}` : ''}`;

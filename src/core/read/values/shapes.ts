@@ -45,7 +45,8 @@ export type Shape =
   | 'object'
   | 'list';
 
-const MARKER = /^(?:n\/?a|n\.a\.|#n\/a|<na>|null|\(null\)|none|nil|nat|\\n|[-–—]{1,3}|\?|\.|0000-00-00(?: 00:00:00)?)$/i;
+const MARKER =
+  /^(?:n\/?a|n\.a\.|#n\/a|<na>|null|\(null\)|none|nil|nat|\\n|[-–—]{1,3}|\?|\.|0000-00-00(?: 00:00:00)?)$/i;
 const SHEET_ERROR = /^#(?:DIV\/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)$/;
 
 /** The shape of a word that stands for no value, or for one that is no ordinary number. */
