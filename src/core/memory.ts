@@ -1,6 +1,7 @@
 /** Files and a store that last only as long as the object: for trial runs that must touch nothing. */
 import { hashBytes } from './hash';
 import type { Bytes, Files, Store } from './ports';
+import { decodeText } from './text';
 
 export function isUnder(path: string, folder: string, depth = Infinity): boolean {
   if (path.startsWith('target/') || (folder !== '' && !path.startsWith(`${folder}/`))) return false;
@@ -20,7 +21,7 @@ export function memoryFiles(initial: Readonly<Record<string, string | Bytes>> = 
     },
     async readText(path) {
       const content = contents.get(path)?.content;
-      return typeof content === 'object' ? new TextDecoder().decode(await content.arrayBuffer()) : content;
+      return typeof content === 'object' ? decodeText(new Uint8Array(await content.arrayBuffer())) : content;
     },
     async hash(path) {
       const file = contents.get(path);

@@ -21,9 +21,9 @@ export function formatDuration(ms: number): string {
 }
 
 /** The candidate that `word` is most likely a misspelling of. */
-export function closest(word: string, candidates: Iterable<string>): string | undefined {
+export function closest(word: string, candidates: Iterable<string>, mostEdits = 3): string | undefined {
   let best: string | undefined;
-  let bestDistance = Math.min(3, Math.max(1, Math.floor(word.length / 2))) + 1;
+  let bestDistance = Math.min(mostEdits, Math.max(1, Math.floor(word.length / 2))) + 1;
   for (const candidate of candidates) {
     const edits = distance(word.toLowerCase(), candidate.toLowerCase());
     if (edits < bestDistance) [best, bestDistance] = [candidate, edits];

@@ -1,3 +1,4 @@
+import { isPlainName, NAME_RULE } from '../project/names';
 import { stringify } from 'yaml';
 import { UserError } from '../diagnostic';
 import type { Project } from '../project/model';
@@ -23,8 +24,7 @@ function fileFor(kind: string, name: string): string {
 
 /** Why a node cannot take this name, if it cannot. Table names and some file systems ignore case, so this does too. */
 export function nameProblem(project: Project, kind: string, name: string): string | undefined {
-  if (!/^[\p{L}_][\p{L}\p{N}_]{0,99}$/u.test(name))
-    return 'A name has up to 100 letters, digits and underscores, and does not start with a digit.';
+  if (!isPlainName(name)) return NAME_RULE;
   const [id, file] = [`${kind}.${name}`.toLowerCase(), fileFor(kind, name).toLowerCase()];
   for (const node of project.nodes.values()) {
     if ([node.id, ...node.aliases].some((taken) => taken.toLowerCase() === id)) return `${node.id} has that name.`;

@@ -1,4 +1,5 @@
 import type { Diagnostic, Place } from '../diagnostic';
+import type { MappedText } from '../sql/mapped-text';
 import type { Script } from '../sql/script';
 import type { Grain, Meaning } from '../store/manifest';
 
@@ -61,6 +62,8 @@ export interface Node {
   settings: Settings;
   /** Where a key is written: `placeOf('incremental', 'lookback')`. With no key, where the node starts. */
   placeOf(...path: (string | number)[]): Place;
+  /** A scalar's text, leading back to offsets in the file. */
+  textOf(...path: (string | number)[]): MappedText | undefined;
   /** Ids, in order. */
   inputs: readonly string[];
   /** Whether the file lists its inputs; if not, they were detected. */

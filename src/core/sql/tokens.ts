@@ -124,3 +124,8 @@ export function closingBracket(tokens: readonly Token[], open: number): number {
   }
   return tokens.length;
 }
+
+/** A set of keywords, written with spaces between them. */
+export function words(list: string): Set<string> {
+  return new Set(list.split(' '));
+}

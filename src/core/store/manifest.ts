@@ -156,8 +156,8 @@ export interface Commit {
   version: typeof MANIFEST_VERSION;
   id: string;
   parent: string | null;
-  /** Shared by the commits of one backfill, which are undone together. */
-  runId: string;
+  /** For an undo: the commit whose records it brought back. */
+  restores?: string;
   at: string;
   /** What made it, as a person would type it: `run --all`. */
   command: string;

@@ -1,0 +1,58 @@
+import { version } from '../../package.json';
+import { execute } from '../core/commands/execute';
+import { optionsHelp } from '../core/commands/help';
+import type { CommandSpec, Report } from '../core/commands/model';
+import { COMMANDS } from '../core/commands/table';
+import { messageOf } from '../core/diagnostic';
+import { GLOBAL_OPTIONS, splitGlobalOptions } from './global-options';
+import { asker, printReport, showEvent } from './terminal';
+import { diskWorkspace, findRoot } from './workspace';
+
+const NEED_NO_PROJECT = ['init', 'peek', 'serve'];
+
+function cliCommands(asJson: boolean): Record<string, CommandSpec> {
+  return {
+    ...COMMANDS,
+    repl: {
+      summary: 'Type SQL and commands, one after another',
+      load: async () => (await import('./repl')).repl(asJson),
+    },
+    serve: {
+      summary: 'Serve the IDE on 127.0.0.1',
+      options: { port: { value: 'N', short: 'p', help: 'The port (4173)' } },
+      load: async () => (await import('./serve')).serve,
+    },
+  };
+}
+
+async function answer(argv: readonly string[], asJson: boolean): Promise<Report> {
+  const { globals, rest } = splitGlobalOptions(argv);
+  if (globals.flag('version')) return { lines: [version], data: { version } };
+  const commands = cliCommands(asJson);
+  const [name = ''] = rest;
+  const isHelp = ['', 'help'].includes(name) || rest.includes('--help') || rest.includes('-h');
+  const root = findRoot(
+    globals.option('project'),
+    Object.hasOwn(commands, name) && !isHelp && !NEED_NO_PROJECT.includes(name),
+  );
+
+  // The file that `peek` reads is named by the user, not by a project.
+  const workspace = diskWorkspace(root, globals, { allowOutside: globals.flag('allow-outside') || name === 'peek' });
+  const confirm = asker(Boolean(process.stdin.isTTY) && !asJson);
+  try {
+    const report = await execute(rest, { workspace, confirm, onEvent: showEvent }, commands);
+    return isHelp && report.lines
+      ? { lines: [...report.lines, 'For every command:', ...optionsHelp(GLOBAL_OPTIONS)] }
+      : report;
+  } finally {
+    await workspace.engine.stop();
+  }
+}
+
+/** Gives the exit code. */
+export async function runCli(argv: readonly string[]): Promise<number> {
+  const asJson = argv.includes('--json');
+  const report = await answer(argv, asJson).catch((error: unknown): Report => ({ errors: [messageOf(error)] }));
+  printReport(report, asJson);
+  return report.errors?.length ? 1 : 0;
+}

@@ -1,0 +1,34 @@
+import { UserError } from '../core/diagnostic';
+import type { Engine, Store } from '../core/ports';
+import { listOf } from '../core/words';
+
+export interface EngineSetting {
+  root: string;
+  store: Store;
+}
+
+const ENGINES: Readonly<Record<string, (setting: EngineSetting) => Promise<Engine>>> = {
+  async wasm({ store }) {
+    const [{ duckdbEngine }, { startNodeDatabase }] = await Promise.all([
+      import('../adapters/duckdb/engine'),
+      import('../adapters/duckdb-wasm/node'),
+    ]);
+    return duckdbEngine(startNodeDatabase, store);
+  },
+};
+
+/** Not even the engine's code is loaded until there is SQL to send. */
+export function lazyEngine(name: string, setting: EngineSetting): Engine {
+  const load = Object.hasOwn(ENGINES, name) ? ENGINES[name] : undefined;
+  if (!load)
+    throw new UserError(`Unknown engine "${name}".`, { fix: `The engines are ${listOf(Object.keys(ENGINES))}.` });
+  let loading: Promise<Engine> | undefined;
+  let loaded: Engine | undefined;
+  const engine = async (): Promise<Engine> => (loaded = await (loading ??= load(setting)));
+  return {
+    session: async (signal) => (await engine()).session(signal),
+    pack: async (segment) => (await engine()).pack(segment),
+    release: (ids) => loaded?.release(ids),
+    stop: async () => loaded?.stop(),
+  };
+}

@@ -1,0 +1,51 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { diskFiles } from '../adapters/disk/files';
+import { hashCache } from '../adapters/disk/hash-cache';
+import { diskStore } from '../adapters/disk/store';
+import type { Arguments } from '../core/commands/model';
+import { UserError } from '../core/diagnostic';
+import type { Store } from '../core/ports';
+import { PROJECT_FILE } from '../core/project/paths';
+import { STORE_FOLDER } from '../core/store/folder-layout';
+import { headNamed } from '../core/store/heads';
+import type { Workspace } from '../core/workspace';
+import { lazyEngine } from './engines';
+
+const isProject = (folder: string): boolean => [PROJECT_FILE, 'seeknal'].some((name) => existsSync(join(folder, name)));
+
+/** The given folder, or else the nearest one at or above the current one that holds a project. */
+export function findRoot(given: string | undefined, needsProject: boolean): string {
+  const start = resolve(given ?? '.');
+  if (!needsProject || isProject(start)) return start;
+  for (let folder = start; given === undefined && folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, PROJECT_FILE))) return folder;
+  }
+  throw new UserError(`There is no project in ${start}: it has no ${PROJECT_FILE}.`, {
+    fix: 'Start one with `freshet init`, or name one with --project.',
+  });
+}
+
+export function diskWorkspace(
+  root: string,
+  globals: Arguments,
+  { allowOutside }: { allowOutside: boolean },
+): Workspace {
+  const hashes = hashCache(join(root, STORE_FOLDER, 'hashes.json'));
+  const disk = diskStore(root, (holder) =>
+    console.error(`Waiting for another Freshet to finish with this project (${holder}).`),
+  );
+  // Hashes are saved only by commands that write anyway, so a dry run leaves the folder as it found it.
+  const store: Store = {
+    ...disk,
+    exclusively: (work, signal) => disk.exclusively(() => work().finally(hashes.save), signal),
+  };
+  return {
+    files: diskFiles(root, hashes, { allowOutside }),
+    store,
+    engine: lazyEngine(globals.option('engine') ?? 'wasm', { root, store }),
+    clock: { now: () => new Date() },
+    head: headNamed(globals.option('env')),
+    variables: { ...process.env },
+  };
+}

@@ -1,0 +1,91 @@
+import { createPatch } from 'diff';
+import { UserError } from '../diagnostic';
+import { writeChanges } from '../edit/changes';
+import { memoryFiles } from '../memory';
+import { readDefinitionTexts, survey } from '../plan/survey';
+import { COMMON_LISTS, withCommonEntry } from '../project/common-draft';
+import type { Node } from '../project/model';
+import type { Workspace } from '../workspace';
+import { readDraftFile, type DraftFile } from './draft-file';
+import type { Handler, Report } from './model';
+import { messagesOf } from './report';
+
+interface Move {
+  target: string;
+  text: string;
+  /** The file whose text, or whose entry, is replaced. */
+  replaced?: string;
+}
+
+async function moveOf({ files }: Workspace, { file, text, survey: { project } }: DraftFile, node: Node): Promise<Move> {
+  const list = COMMON_LISTS.get(node.kind);
+  if (list) {
+    const target = `seeknal/common/${list}.yml`;
+    const entered = withCommonEntry(target, (await files.readText(target)) ?? '', node);
+    return { target, text: entered.text, replaced: entered.replaces ? target : undefined };
+  }
+  const extension = file.endsWith('.py') ? 'py' : 'yml';
+  const target = `seeknal/${node.kind}s/${node.name}.${extension}`;
+  const rival = project.nodes.get(`${node.kind}.${node.name}`)?.file;
+  const occupant = [...project.nodes.values()].find(
+    (other) => [rival, target].includes(other.file) && other.id !== `${node.kind}.${node.name}`,
+  );
+  if (occupant)
+    throw new UserError(`${occupant.file} also defines ${occupant.id}, which would be lost.`, {
+      fix: 'Edit that file instead.',
+    });
+  return { target, text, replaced: rival ?? ((await files.read(target)) ? target : undefined) };
+}
+
+/** What only shows once the node is in the graph, such as a cycle. */
+async function checkInPlace(
+  workspace: Workspace,
+  changes: ReadonlyMap<string, string | null>,
+  target: string,
+): Promise<Report> {
+  const texts = new Map<string, string | null>([...(await readDefinitionTexts(workspace.files)), ...changes]);
+  const files = memoryFiles(
+    Object.fromEntries([...texts].flatMap(([path, text]) => (text === null ? [] : [[path, text]]))),
+  );
+  const { project } = await survey({ ...workspace, files });
+  return messagesOf(project.diagnostics.filter(({ file }) => file === target));
+}
+
+export const apply: Handler = async ({ workspace, confirm }, args) => {
+  const draft = await readDraftFile(workspace, args.positionals[0] ?? '');
+  const { file, nodes } = draft;
+  const [node] = nodes;
+  if (!node || draft.survey.project.nodes.has(node.id)) return { lines: [`${file} is in the graph already.`] };
+  const own = messagesOf(nodes.flatMap(({ diagnostics }) => diagnostics));
+  if (own.errors.length > 0) return own;
+  if (/[\\/:*?"<>|]|^\./.test(node.name))
+    throw new UserError(`"${node.name}" cannot name a file.`, node.placeOf('name'));
+
+  const { target, text, replaced } = await moveOf(workspace, draft, node);
+  const changes = new Map<string, string | null>([[target, text]]);
+  if (replaced && replaced !== target) changes.set(replaced, null);
+  changes.set(file, null);
+  const checked = await checkInPlace(workspace, changes, target);
+  if (checked.errors?.length) return checked;
+
+  const id = `${node.kind}.${node.name}`;
+  const before = replaced && (await workspace.files.readText(replaced));
+  const detail =
+    before === undefined ? '' : createPatch(target, before, text).split('\n').slice(4).join('\n').trimEnd();
+  if (
+    detail &&
+    !args.flag('force') &&
+    !(await confirm(`Replace ${id} in ${replaced}?`, { detail, unattended: false }))
+  ) {
+    return {
+      lines: detail.split('\n'),
+      errors: [`${id} exists in ${replaced}, and is unchanged. Use --force to replace it.`],
+    };
+  }
+  await writeChanges(workspace.files, changes);
+  const lines = [
+    ...(detail ? detail.split('\n') : []),
+    `${replaced ? 'Replaced' : 'Added'} ${id} in ${target}. Nothing was run.`,
+  ];
+  return { lines, data: { id, file: target }, warnings: checked.warnings, created: target };
+};

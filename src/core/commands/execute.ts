@@ -1,0 +1,71 @@
+/** The one way in for the buttons, the console and the CLI. */
+import { messageOf, UserError } from '../diagnostic';
+import { didYouMean } from '../words';
+import { parseArguments, splitLine } from './arguments';
+import { commandHelp, overview } from './help';
+import type { CommandContext, CommandSpec, Report } from './model';
+import { COMMANDS } from './table';
+
+const PROGRAM_NAMES = /^\s*(?:\$\s*)?(?:freshet|seeknal)(?=\s|$)/;
+
+type Commands = Readonly<Record<string, CommandSpec>>;
+
+function specOf(commands: Commands, name: string): CommandSpec {
+  const spec = Object.hasOwn(commands, name) ? commands[name] : undefined;
+  if (spec) return spec;
+  throw new UserError(`Unknown command "${name}".`, {
+    fix: didYouMean(name, Object.keys(commands)) ?? '`help` lists them.',
+  });
+}
+
+async function reporting(context: CommandContext, work: () => Promise<Report>): Promise<Report> {
+  try {
+    return await work();
+  } catch (error) {
+    return { errors: [context.signal?.aborted ? 'Cancelled.' : messageOf(error)] };
+  }
+}
+
+/** Never throws: a failure is a report with errors. */
+export function execute(
+  argv: readonly string[],
+  context: CommandContext,
+  commands: Commands = COMMANDS,
+): Promise<Report> {
+  return reporting(context, async () => {
+    const [name = 'help', ...rest] = argv;
+    if (['help', '--help', '-h'].includes(name))
+      return { lines: rest[0] ? commandHelp(rest[0], specOf(commands, rest[0])) : overview(commands) };
+    const spec = specOf(commands, name);
+    if (rest.includes('--help') || rest.includes('-h')) return { lines: commandHelp(name, spec) };
+    const args = parseArguments(name, spec, rest);
+    return (await spec.load())(context, args);
+  });
+}
+
+/** Whether a console line is a command. Any other is SQL. */
+export function isCommandLine(line: string): boolean {
+  const [first = ''] = line.trim().split(/\s/);
+  return PROGRAM_NAMES.test(line) || Object.hasOwn(COMMANDS, first) || ['help', 'repl'].includes(first);
+}
+
+const CONSOLE_COMMANDS: Commands = {
+  ...COMMANDS,
+  repl: {
+    summary: 'Say how to type SQL here',
+    load: async () => async () => ({
+      lines: ["Type SQL here as it is. Each node's rows are the table <kind>_<name>; SHOW TABLES lists them."],
+    }),
+  },
+};
+
+/** A command, with or without `freshet` or `seeknal` before it, or else SQL. */
+export function executeLine(line: string, context: CommandContext): Promise<Report> {
+  return reporting(context, () =>
+    execute(
+      isCommandLine(line) ? splitLine(line.replace(PROGRAM_NAMES, '')) : ['query', '--', line],
+      context,
+      CONSOLE_COMMANDS,
+    ),
+  );
+}

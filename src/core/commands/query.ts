@@ -1,0 +1,14 @@
+import { prepareQuery, staleWarnings } from '../inspect/query';
+import { survey } from '../plan/survey';
+import { withSession } from '../workspace';
+import type { Handler } from './model';
+
+export const query: Handler = async ({ workspace, signal }, { positionals: [sql = ''] }) => {
+  const surveyed = await survey(workspace);
+  const prepared = prepareQuery(workspace, surveyed, sql);
+  const table = await withSession(workspace.engine, signal, async (session) => {
+    const { sql: name, columns } = await prepared.run(session);
+    return { columns, rows: await session.query(`SELECT * FROM ${name}`) };
+  });
+  return { table, warnings: staleWarnings(surveyed, prepared.inputs) };
+};

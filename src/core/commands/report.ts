@@ -1,0 +1,9 @@
+import { formatDiagnostic, type Diagnostic } from '../diagnostic';
+import type { Report } from './model';
+
+export function messagesOf(diagnostics: readonly Diagnostic[]): Required<Pick<Report, 'errors' | 'warnings'>> {
+  const messages = (severity: Diagnostic['severity']): string[] => [
+    ...new Set(diagnostics.filter((each) => each.severity === severity).map(formatDiagnostic)),
+  ];
+  return { errors: messages('error'), warnings: messages('warning') };
+}

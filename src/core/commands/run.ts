@@ -1,0 +1,67 @@
+import { UserError } from '../diagnostic';
+import type { Request } from '../plan/model';
+import type { RunReport } from '../run/model';
+import { run } from '../run/run';
+import type { NodeReport } from '../store/manifest';
+import { DAY, parseDay } from '../time';
+import { count, formatDuration, groupDigits, listOf } from '../words';
+import type { Arguments, Handler, Report } from './model';
+import { messagesOf } from './report';
+
+const MOST_SLICE_LINES = 40;
+
+export function requestOf(args: Arguments): Request {
+  const select = [...args.list('select'), ...args.list('nodes')];
+  const [all, date] = [args.flag('all') || args.flag('full'), args.option('date')];
+  if (date === undefined) return { mode: all ? 'all' : 'stale', select };
+  if (all) throw new UserError('--date loads one day and --all rebuilds everything, so they cannot go together.');
+  const from = parseDay(date);
+  return { mode: 'range', range: { from, to: from + DAY }, select };
+}
+
+function nodeLines({ id, status, rows, milliseconds, reason, slices = [] }: NodeReport): string[] {
+  if (status === 'cached') return [];
+  const facts = [
+    rows === undefined ? '' : count(rows, 'row'),
+    milliseconds === undefined ? '' : formatDuration(milliseconds),
+    reason,
+  ];
+  const changed = slices.filter(({ added, changed: updated, removed }) => added + updated + removed > 0);
+  const sliceLines = changed
+    .slice(0, MOST_SLICE_LINES)
+    .map(
+      (slice) =>
+        `          ${slice.key}: ${groupDigits(slice.added)} added, ${groupDigits(slice.changed)} changed, ${groupDigits(slice.removed)} removed`,
+    );
+  const more =
+    changed.length > MOST_SLICE_LINES
+      ? [`          and ${count(changed.length - MOST_SLICE_LINES, 'more slice')}`]
+      : [];
+  return [`${status.padEnd(8)}${id}  ${facts.filter(Boolean).join(', ')}`.trimEnd(), ...sliceLines, ...more];
+}
+
+function summary(nodes: readonly NodeReport[]): string {
+  if (nodes.length === 0) return 'Nothing to run: the project has no nodes.';
+  if (nodes.every(({ status }) => status === 'cached'))
+    return `Nothing to run: ${count(nodes.length, 'node is', 'nodes are')} fresh.`;
+  const tallies = (['ran', 'cached', 'failed', 'skipped'] as const).flatMap((status) => {
+    const total = nodes.filter((node) => node.status === status).length;
+    return total > 0 ? `${total} ${status}` : [];
+  });
+  return `${listOf(tallies)}.`;
+}
+
+export function reportOfRun({ nodes, diagnostics, cancelled }: RunReport): Report {
+  const { errors, warnings } = messagesOf(diagnostics);
+  return {
+    lines: [...nodes.flatMap(nodeLines), ...(cancelled ? [] : [summary(nodes)])],
+    data: { nodes },
+    errors: cancelled ? [...errors, 'Cancelled. The nodes that had finished are stored.'] : errors,
+    warnings,
+  };
+}
+
+export const runCommand: Handler = async (context, args) => {
+  if (args.flag('dry-run') || args.flag('show-plan')) return (await import('./plan')).plan(context, args);
+  return reportOfRun(await run(context.workspace, requestOf(args), context));
+};

@@ -1,0 +1,75 @@
+/** Every command of the console and the CLI. */
+import type { CommandSpec, OptionSpec } from './model';
+
+const select: OptionSpec = {
+  value: 'NODES',
+  short: 's',
+  help: 'Only these and their stale inputs: a,b  a+ (with descendants)  tag:x',
+};
+const force: OptionSpec = { short: 'f', help: 'Replace what is there without asking' };
+
+const RUN_OPTIONS = {
+  select,
+  all: { help: 'Rebuild, fresh or not; this drops incremental history that the source no longer holds' },
+  date: { value: 'DAY', help: 'Load only that day in each node that has a time_column' },
+  full: { short: 'f', help: 'The same as --all' },
+  nodes: { value: 'NODES', short: 'n', help: 'The same as --select' },
+};
+
+export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
+  init: {
+    summary: 'Start a project here',
+    options: {
+      name: { value: 'NAME', short: 'n', help: "The project's name" },
+      description: { value: 'TEXT', short: 'd', help: 'What it is for' },
+      force,
+    },
+    load: async () => (await import('./init')).init,
+  },
+  draft: {
+    summary: 'Write a new node to fill in, outside the graph',
+    positionals: ['KIND', 'NAME'],
+    options: {
+      description: { value: 'TEXT', short: 'd', help: 'What it is for' },
+      python: { help: 'Write it in Python' },
+      deps: { value: 'PACKAGES', help: 'The Python packages that it needs' },
+      force,
+    },
+    load: async () => (await import('./draft')).draft,
+  },
+  'dry-run': {
+    summary: 'Check a file and preview its rows, storing nothing',
+    positionals: ['FILE'],
+    options: {
+      limit: { value: 'N', short: 'l', help: 'How many rows to show (10)' },
+      'schema-only': { short: 's', help: 'Check it, and run nothing' },
+    },
+    load: async () => (await import('./dry-run')).dryRun,
+  },
+  apply: {
+    summary: 'Check a draft and move it into the graph',
+    positionals: ['FILE'],
+    options: { force },
+    load: async () => (await import('./apply')).apply,
+  },
+  plan: {
+    summary: 'Say what a run would do, and why',
+    options: RUN_OPTIONS,
+    load: async () => (await import('./plan')).plan,
+  },
+  run: {
+    summary: 'Run what is stale',
+    options: {
+      ...RUN_OPTIONS,
+      'dry-run': { help: 'The same as plan' },
+      'show-plan': { short: 'p', help: 'The same as plan' },
+      'continue-on-error': { help: 'Changes nothing: other branches always go on' },
+    },
+    load: async () => (await import('./run')).runCommand,
+  },
+  query: {
+    summary: 'Run SQL over the stored results',
+    positionals: ['SQL'],
+    load: async () => (await import('./query')).query,
+  },
+};

@@ -1,0 +1,30 @@
+import type { Files } from '../ports';
+
+const WILDCARD = /\*\*\/|\*+|\?|\[!?[\w-]+\]/;
+
+export function isGlob(path: string): boolean {
+  return WILDCARD.test(path);
+}
+
+/** `*` and `?` stay within a folder, `**` crosses folders, and `[a-c]` is one of some characters. */
+export function globPattern(glob: string): RegExp {
+  const source = glob.replace(new RegExp(`${WILDCARD.source}|[^\\w/]`, 'gu'), (part) => {
+    if (part === '**/') return '(?:[^/]+/)*';
+    if (part.startsWith('*')) return part.length > 1 ? '.*' : '[^/]*';
+    if (part === '?') return '[^/]';
+    return part.startsWith('[') && part.length > 1
+      ? part.replace('[!', '[^')
+      : `\\u{${part.codePointAt(0)?.toString(16)}}`;
+  });
+  return new RegExp(`^${source}$`, 'u');
+}
+
+/** The sorted paths that a glob matches. As in a shell, wildcards pass over hidden files. */
+export async function matchGlob(files: Files, glob: string): Promise<string[]> {
+  const parts = glob.split('/');
+  const fixed = parts.findIndex(isGlob);
+  const folder = parts.slice(0, fixed).join('/');
+  const pattern = globPattern(glob);
+  const paths = await files.list(folder, glob.includes('**') ? Infinity : parts.length - fixed);
+  return paths.filter((path) => pattern.test(path) && !/(^|\/)(\.|~\$)/.test(path.slice(folder.length)));
+}

@@ -1,0 +1,19 @@
+import { COMMON_LISTS, compileCommonDraft } from './common-draft';
+import type { Compiler } from './definition';
+import { SOURCE_KEYS, TRANSFORM_KEYS, type KeySpecs } from './schema';
+import { compileSource } from './source';
+import { compileTransform } from './transform';
+import { compileUnsupported, UNSUPPORTED_KINDS } from './unsupported';
+
+export interface Kind {
+  compile: Compiler;
+  /** Absent for a kind whose keys we do not know. */
+  keys?: KeySpecs;
+}
+
+export const KINDS: ReadonlyMap<string, Kind> = new Map<string, Kind>([
+  ['source', { compile: compileSource, keys: SOURCE_KEYS }],
+  ['transform', { compile: compileTransform, keys: TRANSFORM_KEYS }],
+  ...UNSUPPORTED_KINDS.map((kind): [string, Kind] => [kind, { compile: compileUnsupported }]),
+  ...[...COMMON_LISTS.keys()].map((kind): [string, Kind] => [kind, { compile: compileCommonDraft }]),
+]);

@@ -1,0 +1,147 @@
+/** Files become a project. The loader remembers its work, so that a keystroke costs one file's parse. */
+import { UserError, type Diagnostic } from '../diagnostic';
+import { groupsInOrder } from '../graph/order';
+import { formatDay } from '../time';
+import { groupDigits, listOf } from '../words';
+import { toDiagnostic, type Definition, type Surroundings } from './definition';
+import { breakNode, linkNode } from './link';
+import type { Node, Project } from './model';
+import { Names } from './names';
+import { isCommonFile, isDefinitionFile, isDraftFile, isNodeFile, PROJECT_FILE } from './paths';
+import { readSourceDefaults } from './profiles';
+import { readDefinitions } from './read-file';
+import { readSnippets } from './snippets';
+import { parseYaml } from './yaml-file';
+
+export const MAX_NODES = 2000;
+
+export interface LoadOptions {
+  now: Date;
+  head: string;
+  variables: Surroundings['variables'];
+  /** The ids that a file had when it was last run. */
+  recordedIds(file: string): readonly string[];
+}
+
+export type ProjectLoader = (texts: ReadonlyMap<string, string>, options: LoadOptions) => Project;
+
+const idOf = ({ kind, name }: Definition): string => `${kind}.${name}`;
+
+/** Gives each definition an id of its own. Later claims to an id get a suffix, so that none vanishes. */
+function claimIds(definitions: readonly Definition[]): {
+  ids: Map<Definition, string>;
+  rivals: Map<string, Definition[]>;
+} {
+  const ids = new Map<Definition, string>();
+  const rivals = new Map<string, Definition[]>();
+  for (const definition of definitions.toSorted(
+    (a, b) => Number(a.isStandIn ?? false) - Number(b.isStandIn ?? false),
+  )) {
+    // SQL ignores case, so ids that differ only by it would be one table.
+    const key = idOf(definition).toLowerCase();
+    const claims = [...(rivals.get(key) ?? []), definition];
+    rivals.set(key, claims);
+    ids.set(definition, idOf(definition) + (claims.length > 1 ? `~${claims.length}` : ''));
+  }
+  return { ids, rivals };
+}
+
+function inRunningOrder(nodes: ReadonlyMap<string, Node>): Map<string, Node> {
+  const ordered = new Map<string, Node>();
+  for (const group of groupsInOrder(nodes)) {
+    for (const node of group.flatMap((id) => nodes.get(id) ?? [])) {
+      const isCycle = group.length > 1 || node.inputs.includes(node.id);
+      const cause =
+        group.length > 1
+          ? `${listOf(group)} read each other in a cycle.`
+          : `${node.id} reads itself, which is a cycle.`;
+      const details = { code: 'cycle', fix: 'Remove one of these inputs.' };
+      ordered.set(
+        node.id,
+        isCycle ? breakNode(node, new UserError(cause, { ...node.placeOf('inputs'), ...details })) : node,
+      );
+    }
+  }
+  return ordered;
+}
+
+export function projectLoader(): ProjectLoader {
+  let files = new Map<string, { text: string; definitions: Definition[] }>();
+  let linked = { key: '', names: new Names([]), nodes: new WeakMap<Definition, Node>() };
+
+  function readFiles(texts: ReadonlyMap<string, string>, { recordedIds }: LoadOptions): void {
+    const wanted = [...texts].filter(([file]) => isNodeFile(file) || isDraftFile(file) || !isDefinitionFile(file));
+    if (wanted.length > MAX_NODES)
+      throw new UserError(
+        `A project may have at most ${groupDigits(MAX_NODES)} nodes; this one has ${groupDigits(wanted.length)}.`,
+      );
+    files = new Map(
+      wanted.map(([file, text]) => {
+        const last = files.get(file);
+        if (last?.text === text) return [file, last];
+        const lastIds = last?.definitions.filter(({ isStandIn }) => !isStandIn).map(idOf) ?? [];
+        return [
+          file,
+          { text, definitions: readDefinitions(file, text, lastIds.length > 0 ? lastIds : recordedIds(file)) },
+        ];
+      }),
+    );
+  }
+
+  return (texts, options) => {
+    const { now, variables } = options;
+    const diagnostics: Diagnostic[] = [];
+    function attempt<T>(file: string, read: () => T): T | undefined {
+      try {
+        return read();
+      } catch (error) {
+        return void diagnostics.push(toDiagnostic(error, { file, line: 1 }));
+      }
+    }
+
+    const name = attempt(
+      PROJECT_FILE,
+      () => parseYaml(PROJECT_FILE, texts.get(PROJECT_FILE) ?? '').textOf('name')?.text,
+    );
+    const sourceDefaults = attempt('profiles.yml', () => readSourceDefaults(texts, options.head, variables)) ?? {};
+    const common = [...texts].filter(([file]) => isCommonFile(file)).map(([file, text]) => readSnippets(file, text));
+    const snippets = new Map(common.flatMap((file) => file.snippets));
+    diagnostics.push(...common.flatMap((file) => file.diagnostics));
+
+    readFiles(texts, options);
+    const all = [...files.values()].flatMap((file) => file.definitions);
+    const { ids, rivals } = claimIds(all.filter(({ file }) => isNodeFile(file)));
+    const named = [...ids].map(([{ aliases }, id]) => ({ id, aliases }));
+    const snippetTexts = new Map([...snippets].map(([key, { text }]) => [key, text]));
+
+    const key = JSON.stringify([formatDay(now), named, [...snippetTexts], sourceDefaults, variables]);
+    if (key !== linked.key) linked = { key, names: new Names(named), nodes: new WeakMap() };
+    const surroundings: Surroundings = { now, names: linked.names, snippets: snippetTexts, variables, sourceDefaults };
+    function link(id: string, definition: Definition): Node {
+      const known = linked.nodes.get(definition);
+      const node = known?.id === id ? known : linkNode(id, definition, surroundings);
+      linked.nodes.set(definition, node);
+      return node;
+    }
+
+    const unordered = [...ids].map(([definition, id]): [string, Node] => {
+      const node = link(id, definition);
+      const claims = rivals.get(idOf(definition).toLowerCase())?.filter(({ isStandIn }) => !isStandIn) ?? [];
+      if (claims.length < 2) return [id, node];
+      const cause = `Duplicate node: ${idOf(definition)} is defined in ${listOf(claims.map(({ file }) => file))}.`;
+      return [
+        id,
+        breakNode(
+          node,
+          new UserError(cause, { ...node.placeOf('name'), code: 'duplicate', fix: 'Rename or delete one.' }),
+        ),
+      ];
+    });
+    const nodes = inRunningOrder(new Map(unordered));
+    const drafts = [...claimIds(all.filter(({ file }) => !isNodeFile(file))).ids].map(([draft, id]) =>
+      link(`draft.${id}`, draft),
+    );
+    for (const node of nodes.values()) diagnostics.push(...node.diagnostics);
+    return { name: name ?? 'project', nodes, drafts, snippets, diagnostics };
+  };
+}

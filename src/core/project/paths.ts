@@ -1,0 +1,40 @@
+/** Which files of a project are what, by their paths. */
+
+const NOT_NODES = /^seeknal\/(common|templates|tests|sql_pairs|skills)\/|\/\.|\/__pycache__\//;
+
+export const PROJECT_FILE = 'seeknal_project.yml';
+
+export function isNodeFile(path: string): boolean {
+  return /^seeknal\/.*\.(ya?ml|py)$/.test(path) && !NOT_NODES.test(path) && !/\/_[^/]*\.py$/.test(path);
+}
+
+export function isDraftFile(path: string): boolean {
+  return /^draft_[^/]*\.(ya?ml|py)$/.test(path);
+}
+
+export function isCommonFile(path: string): boolean {
+  return /^seeknal\/common\/(rules|transformations|sources)\.ya?ml$/.test(path);
+}
+
+export function isProfilesFile(path: string): boolean {
+  return /^profiles(-[^/]+)?\.ya?ml$/.test(path);
+}
+
+export function isDefinitionFile(path: string): boolean {
+  return path === PROJECT_FILE || [isNodeFile, isDraftFile, isCommonFile, isProfilesFile].some((test) => test(path));
+}
+
+/** `seeknal/sources/orders.yml` gives `orders`. */
+export function stemOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1).replace(/\.[^.]*$/, '');
+}
+
+/** Uses `/`, and resolves `.` and `..`. A path that leaves the project still starts with `..` or `/`. */
+export function normalizePath(path: string): string {
+  const parts: string[] = [];
+  for (const part of path.trim().split(/[\\/]/)) {
+    if (part === '..' && parts.length > 0 && parts.at(-1) !== '..') parts.pop();
+    else if (part !== '.' && part !== '') parts.push(part);
+  }
+  return (/^\s*[\\/]/.test(path) ? '/' : '') + parts.join('/');
+}

@@ -1,0 +1,70 @@
+/** Builds one node and gives its new record, which is not stored yet. Runs and previews both come through here. */
+import type { Diagnostic } from '../diagnostic';
+import { randomId } from '../hash';
+import type { Request } from '../plan/model';
+import { toDiagnostic } from '../project/definition';
+import type { Body, Node } from '../project/model';
+import type { Fingerprint, NodeRecord, Result } from '../store/manifest';
+import { withSession, type Workspace } from '../workspace';
+import { BUILDERS, type RunnableBody } from './builders';
+import type { Builder, Outcome, RunControls } from './model';
+
+export interface Build {
+  node: Node;
+  fingerprint: Fingerprint;
+  previous: NodeRecord | undefined;
+  recordOf(id: string): NodeRecord | undefined;
+  request: Request;
+  now: Date;
+  /** Whether it would run even if nobody had asked for it. */
+  isStale: boolean;
+}
+
+export interface Built {
+  record: NodeRecord;
+  outcome: Outcome;
+}
+
+export function failureOf(error: unknown, node: Node): Diagnostic {
+  return { ...toDiagnostic(error, node.placeOf(), node.text), node: node.id };
+}
+
+export function identityOf(node: Node, previous: NodeRecord | undefined): NodeRecord {
+  return {
+    key: previous?.key ?? randomId(),
+    file: node.file,
+    aliases: node.aliases.length > 0 ? node.aliases : undefined,
+  };
+}
+
+export async function buildNode(workspace: Workspace, build: Build, { signal, onEvent }: RunControls): Promise<Built> {
+  const { node, fingerprint, previous, request, now } = build;
+  const { id, body } = node;
+  const builder = (await BUILDERS[(body as RunnableBody).type]()) as Builder<Body>;
+  const inputs = new Map<string, Result>();
+  for (const input of node.inputs) {
+    const result = build.recordOf(input)?.result;
+    if (result) inputs.set(input, result);
+  }
+
+  return withSession(workspace.engine, signal, async (session) => {
+    const started = performance.now();
+    const outcome = await builder({
+      ...{ workspace, session, signal, now, request, node, body, inputs, previous },
+      files: fingerprint.files,
+      log: (text) => onEvent?.({ type: 'log', id, text }),
+      progress: (label, fraction) => onEvent?.({ type: 'progress', id, label, fraction }),
+    });
+    const record: NodeRecord = {
+      ...identityOf(node, previous),
+      fingerprint: outcome.partial && build.isStale ? undefined : fingerprint,
+      result: outcome.result,
+      builtAt: now.toISOString(),
+      milliseconds: Math.round(performance.now() - started),
+      warnings: outcome.warnings?.length ? outcome.warnings.map((warning) => ({ ...warning, node: id })) : undefined,
+      history: outcome.history,
+      verdict: outcome.verdict,
+    };
+    return { record, outcome };
+  });
+}

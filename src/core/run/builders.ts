@@ -1,0 +1,10 @@
+import type { Body } from '../project/model';
+import type { Builder } from './model';
+
+export type RunnableBody = Exclude<Body, { type: 'broken' | 'unsupported' }>;
+
+/** Loaded on first use: a run with nothing to do needs none, and a project with no Python never loads that one. */
+export const BUILDERS: { [B in RunnableBody as B['type']]: () => Promise<Builder<B>> } = {
+  source: async () => (await import('./build-source')).buildSource,
+  sql: async () => (await import('./build-sql')).buildSql,
+};

@@ -1,0 +1,100 @@
+import type { Bytes } from '../ports';
+import type { Node } from '../project/model';
+import { collectGarbage, newCommit, segmentsOf } from '../store/commits';
+import type { Commit, NodeRecord, Segment, TrashEntry } from '../store/manifest';
+import type { Workspace } from '../workspace';
+import { identityOf } from './build-node';
+import type { RunControls } from './model';
+
+// Results wait in the engine's memory so that they show before they are written. Past this, writing starts early.
+const MOST_WAITING_CELLS = 60_000_000;
+
+/** The records as a run has changed them, until they are committed. */
+export class Staging {
+  readonly records: Record<string, NodeRecord>;
+  private readonly workspace: Workspace;
+  private readonly base: Commit | undefined;
+  private readonly trash: TrashEntry[];
+  private readonly fresh = new Map<string, Segment>();
+  private readonly packed = new Map<string, Bytes>();
+  private changed = false;
+
+  constructor(workspace: Workspace, base: Commit | undefined) {
+    this.workspace = workspace;
+    this.base = base;
+    this.records = { ...base?.nodes };
+    this.trash = [...(base?.trash ?? [])];
+  }
+
+  set(id: string, record: NodeRecord): void {
+    this.records[id] = record;
+    this.changed = true;
+    for (const segment of segmentsOf([record])) if (segment.size === 0) this.fresh.set(segment.id, segment);
+  }
+
+  /** Follows a node that needs no run to its new file or its new second name. */
+  relabel(node: Node, record: NodeRecord): void {
+    if (record.file === node.file && String(record.aliases ?? []) === String(node.aliases)) return;
+    const warnings = record.warnings?.map((warning) =>
+      warning.file === record.file ? { ...warning, file: node.file } : warning,
+    );
+    this.set(node.id, { ...record, ...identityOf(node, record), warnings });
+  }
+
+  /** Incremental history is data, not cache, so it goes to the trash. It says whether any did. */
+  remove(id: string, now: Date): boolean {
+    const record = this.records[id];
+    delete this.records[id];
+    this.changed = true;
+    if (record?.history) this.trash.push({ id, removedAt: now.toISOString(), record });
+    return record?.history !== undefined;
+  }
+
+  async relieveMemory(): Promise<void> {
+    const waiting = [...this.fresh.values()].filter(({ id }) => !this.packed.has(id));
+    const cells = waiting.reduce((sum, { rows, columns }) => sum + rows * columns.length, 0);
+    if (cells > MOST_WAITING_CELLS) for (const segment of waiting) await this.pack(segment);
+  }
+
+  /** Stores the new segments and one commit, all or nothing. A second call replaces the commit of the first. */
+  async commit(fields: Pick<Commit, 'command' | 'reports'>, now: Date, { onEvent }: RunControls): Promise<void> {
+    if (!this.changed) return;
+    const { store, head } = this.workspace;
+    const unstored = segmentsOf(Object.values(this.records)).filter(({ id }) => this.fresh.has(id));
+    const segments = [];
+    for (const [index, segment] of unstored.entries()) {
+      onEvent?.({ type: 'storing', fraction: index / unstored.length });
+      segments.push({ id: segment.id, bytes: await this.pack(segment) });
+    }
+    for (const [id, record] of Object.entries(this.records)) this.records[id] = this.withSizes(record);
+
+    const commit = newCommit(this.base, now, { ...fields, nodes: { ...this.records }, trash: [...this.trash] });
+    await store.write({ segments, commits: [commit], heads: { [head]: commit.id } });
+    this.changed = false;
+    this.release();
+    onEvent?.({ type: 'committed' });
+    await collectGarbage(store);
+  }
+
+  release(): void {
+    this.workspace.engine.release(this.fresh.keys());
+    this.fresh.clear();
+    this.packed.clear();
+  }
+
+  private async pack(segment: Segment): Promise<Bytes> {
+    const bytes = this.packed.get(segment.id) ?? (await this.workspace.engine.pack(segment));
+    this.packed.set(segment.id, bytes);
+    return bytes;
+  }
+
+  private withSizes(record: NodeRecord): NodeRecord {
+    const { result } = record;
+    if (!result?.segments.some(({ id }) => this.packed.has(id))) return record;
+    const segments = result.segments.map((segment) => ({
+      ...segment,
+      size: this.packed.get(segment.id)?.size ?? segment.size,
+    }));
+    return { ...record, result: { ...result, segments } };
+  }
+}

@@ -1,0 +1,162 @@
+/** A user's SQL, with `{{ }}` filled in, becomes a script: checked, split, and tied to the nodes that it reads. */
+import type { Repair } from '../diagnostic';
+import { Names, splitId, tableNameOf } from '../project/names';
+import { count } from '../words';
+import { checkReference, checkStatement, isTransactionControl } from './confine';
+import { replaceText, sliceText, type MappedText } from './mapped-text';
+import { quoteName, quoteText } from './quote';
+import { findReferences, type Reference } from './references';
+import { ScriptError, type Binding, type Script } from './script';
+import { isQuery, splitStatements } from './statements';
+import { codeTokens, nameOf, stringOf, type Token } from './tokens';
+import { readsClock } from './traits';
+
+export interface SqlScope {
+  /** Every node that could be named. */
+  names: Names;
+  /** The only nodes that the SQL may read, in order. Without it they are detected. */
+  listed?: readonly string[];
+}
+
+export interface CompiledSql {
+  script: Script;
+  tokens: readonly Token[];
+  inputs: readonly string[];
+  /** The script must not run unless this is empty. */
+  errors: readonly ScriptError[];
+}
+
+const POSITIONAL = /^(?:input_(\d+)|__this__)$/i;
+const LOOKS_LIKE_A_NODE = /^(source|transform|profile)[._]./i;
+
+function positionalInput(spelling: string, listed: readonly string[] | undefined): string | undefined {
+  const [matched, position] = POSITIONAL.exec(spelling) ?? [];
+  if (!matched || (position === undefined && listed?.length !== 1)) return undefined;
+  return listed?.[Number(position ?? 0)];
+}
+
+/** The node that a reference reads, or undefined for a table that is not one. */
+function resolve(sql: MappedText, reference: Reference, { names, listed }: SqlScope): string | undefined {
+  const spelling = reference.name.join('.');
+  const fail = (cause: string, fix: string, repairs: Repair[] = []): never => {
+    const length = reference.end - reference.start;
+    throw new ScriptError(cause, sql.origin(reference.start), { code: 'unknown-node', fix, repairs, length });
+  };
+
+  const ids = names.find(spelling);
+  if (reference.type === 'name' && POSITIONAL.test(spelling) && (listed || ids.length === 0)) {
+    const has = listed ? `the node lists ${count(listed.length, 'input')}` : 'no inputs are listed';
+    return (
+      positionalInput(spelling, listed) ??
+      fail(`There is no ${spelling}: ${has}.`, "List it under inputs, or write ref('<id>').")
+    );
+  }
+  if (reference.name.length === 1 && reference.type === 'name' && spelling.includes('.')) return undefined;
+  const visible = listed ? ids.filter((id) => listed.includes(id)) : ids;
+  if (visible.length === 1) return visible[0];
+  if (ids.length === 0 && reference.type === 'name' && !LOOKS_LIKE_A_NODE.test(spelling)) return undefined;
+
+  const [only] = ids;
+  if (only !== undefined && ids.length === 1) {
+    return fail(`Referenced node not found: "${only}" is not one of this node's inputs.`, 'Add it to inputs.', [
+      { type: 'add-input', id: only },
+    ]);
+  }
+  const { cause, fix, suggestion } = names.explain(spelling);
+  return fail(cause, fix, suggestion ? [{ type: 'replace', text: `ref(${quoteText(suggestion)})` }] : []);
+}
+
+/** Binds every spelling of an input that occurs at all. DuckDB, not we, then decides where a name is a table. */
+function bindingsFor(tokens: readonly Token[], inputs: readonly string[], scope: SqlScope): Binding[] {
+  const visible = new Names(scope.names.nodes.filter(({ id }) => inputs.includes(id)));
+  const spellings = new Set(
+    tokens.flatMap((token) =>
+      (nameOf(token) ?? stringOf(token) ?? '').toLowerCase().split(token.type === 'string' ? /\W/ : '\0'),
+    ),
+  );
+  const plain = [...spellings].flatMap((spelling) => {
+    const ids = visible.find(spelling);
+    const id =
+      positionalInput(spelling, scope.listed) ?? (ids.length === 1 && !spelling.includes('.') ? ids[0] : undefined);
+    return id === undefined ? [] : [{ name: [spelling], id }];
+  });
+  const dotted = visible.nodes.flatMap(({ id, aliases = [] }) =>
+    [id, ...aliases].map((spelling) => ({ name: splitId(spelling), id })).filter(({ name }) => spellings.has(name[0])),
+  );
+  return [...plain, ...dotted];
+}
+
+export function compileSql(sql: MappedText, scope: SqlScope): CompiledSql {
+  const errors: ScriptError[] = [];
+  function attempt<T>(check: () => T): T | undefined {
+    try {
+      return check();
+    } catch (error) {
+      if (!(error instanceof ScriptError)) throw error;
+      return void errors.push(error);
+    }
+  }
+
+  const tokens = codeTokens(sql.text);
+  const statements = splitStatements(tokens);
+  for (const statement of statements) attempt(() => checkStatement(sql, statement));
+
+  const read = new Set<string>();
+  const refs: (Reference & { id: string })[] = [];
+  let innerReadsClock = false;
+  for (const reference of findReferences(statements)) {
+    const innerSql = attempt(() => checkReference(sql, reference));
+    if (innerSql !== undefined) {
+      const inner = compileSql({ text: innerSql, origin: () => sql.origin(reference.start) }, scope);
+      errors.push(...inner.errors);
+      innerReadsClock ||= inner.script.readsClock;
+      for (const id of inner.inputs) read.add(id);
+    }
+    const id = ['ref', 'name'].includes(reference.type) ? attempt(() => resolve(sql, reference, scope)) : undefined;
+    if (id !== undefined) read.add(id);
+    if (id !== undefined && reference.type === 'ref') refs.push({ ...reference, id });
+  }
+
+  const inputs = scope.listed ?? [...read];
+  const script: Script = {
+    sql,
+    statements: statements
+      .filter((statement) => !isTransactionControl(statement))
+      .map((statement) => {
+        const [start, end] = [statement[0]?.start ?? 0, statement.at(-1)?.end ?? 0];
+        const replacements = refs
+          .filter((ref) => start <= ref.start && ref.end <= end)
+          .map((ref) => ({
+            start: ref.start - start,
+            end: ref.end - start,
+            text: splitId(ref.id).map(quoteName).join('.'),
+          }));
+        return { sql: replaceText(sliceText(sql, start, end), replacements), isQuery: isQuery(statement) };
+      }),
+    bindings: uniqueByName([
+      ...bindingsFor(tokens, inputs, scope),
+      ...refs.map(({ id }) => ({ name: splitId(id), id })),
+    ]),
+    readsClock: innerReadsClock || readsClock(tokens),
+  };
+  return {
+    script,
+    tokens: statements.flatMap((statement, i) => (i > 0 ? [SEMICOLON, ...statement] : statement)),
+    inputs,
+    errors,
+  };
+}
+
+const SEMICOLON: Token = { type: 'punctuation', text: ';', start: 0, end: 0 };
+
+function uniqueByName(bindings: readonly Binding[]): Binding[] {
+  return [...new Map(bindings.map((binding) => [binding.name.join('\0').toLowerCase(), binding])).values()];
+}
+
+/** Adds `<kind>_<name>` for each node, for SQL that lists tables and so names none. */
+export function withAllTables(script: Script, ids: readonly string[]): Script {
+  return {
+    ...script,
+    bindings: uniqueByName([...script.bindings, ...ids.map((id) => ({ name: [tableNameOf(id)], id }))]),
+  };
+}

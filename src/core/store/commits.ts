@@ -1,0 +1,102 @@
+/** Reading and writing the chain of commits. */
+import { UserError } from '../diagnostic';
+import { randomId } from '../hash';
+import type { Store } from '../ports';
+import { MANIFEST_VERSION, PRODUCTION, type Commit, type NodeRecord, type Segment } from './manifest';
+
+/** How many commits of each head can be gone back to. Results that only older ones hold are deleted. */
+export const KEPT_COMMITS = 20;
+
+// A commit never changes, and the page asks for the head's on every keystroke.
+const lastHeads = new WeakMap<Store, Commit>();
+
+export function newerVersion(what: string): UserError {
+  return new UserError(`${what} was written by a newer version of Freshet, so it is left untouched.`, {
+    fix: 'Update Freshet to open it.',
+  });
+}
+
+export async function readCommit(store: Store, id: string): Promise<Commit | undefined> {
+  const known = lastHeads.get(store);
+  if (known?.id === id) return known;
+  const stored = (await store.readCommit(id)) as Partial<Record<keyof Commit, unknown>> | null | undefined;
+  if (stored == null) return undefined;
+  if (typeof stored.version === 'number' && stored.version > MANIFEST_VERSION)
+    throw newerVersion("This project's run history");
+  return stored.version === MANIFEST_VERSION && stored.nodes instanceof Object ? (stored as Commit) : undefined;
+}
+
+/** An environment that has not been applied yet starts from production. */
+export async function readHead(store: Store, head: string): Promise<Commit | undefined> {
+  const heads = await store.heads();
+  const id = heads[head] ?? heads[PRODUCTION];
+  if (id === undefined) return undefined;
+  const commit = await readCommit(store, id);
+  if (commit) {
+    lastHeads.set(store, commit);
+    return commit;
+  }
+  throw new UserError(`The record of the last run (${id}) is missing or damaged.`, {
+    fix: 'Restore target/freshet from a backup, or move it aside and run again.',
+  });
+}
+
+/** The commit and those before it that are still kept, newest first. */
+export async function commitsFrom(store: Store, id: string | null | undefined): Promise<Commit[]> {
+  const commits: Commit[] = [];
+  for (let next = id; next && commits.length < KEPT_COMMITS;) {
+    const commit = await readCommit(store, next);
+    if (commit) commits.push(commit);
+    next = commit?.parent;
+  }
+  return commits;
+}
+
+export function newCommit(
+  parent: Commit | undefined,
+  now: Date,
+  fields: Pick<Commit, 'command'> & Partial<Commit>,
+): Commit {
+  const inherited = { nodes: parent?.nodes ?? {}, trash: parent?.trash ?? [] };
+  return {
+    version: MANIFEST_VERSION,
+    id: randomId(),
+    parent: parent?.id ?? null,
+    at: now.toISOString(),
+    reports: [],
+    ...inherited,
+    ...fields,
+  };
+}
+
+export function segmentsOf(records: Iterable<NodeRecord | undefined>): Segment[] {
+  return [...records].flatMap((record) => record?.result?.segments ?? []);
+}
+
+/** Deletes what no recent commit of any head refers to. Call it only while holding the store. */
+export async function collectGarbage(store: Store): Promise<void> {
+  const chains = await Promise.all(Object.values(await store.heads()).map((id) => commitsFrom(store, id)));
+  // A head that cannot be read may still be mended by hand, so nothing that it might need is deleted.
+  if (chains.some((chain) => chain.length === 0)) return;
+  const commits = chains.flat();
+  const records = commits.flatMap(({ nodes, trash }) => [
+    ...Object.values(nodes),
+    ...trash.map(({ record }) => record),
+  ]);
+  await store.keepOnly(new Set(commits.map(({ id }) => id)), new Set(segmentsOf(records).map(({ id }) => id)));
+}
+
+/** Moves a head to a commit that adds no segments. Call it only while holding the store. */
+export async function moveHead(store: Store, head: string, commit: Commit): Promise<void> {
+  await store.write({ commits: [commit], heads: { [head]: commit.id } });
+  await collectGarbage(store);
+}
+
+/** The ids of the nodes whose stored files are missing or cut short. */
+export async function findDamaged(store: Store, records: Commit['nodes']): Promise<Set<string>> {
+  const isDamaged = async ({ id, size }: Segment): Promise<boolean> => (await store.readSegment(id))?.size !== size;
+  const checks = Object.entries(records).map(async ([id, record]) =>
+    (await Promise.all(segmentsOf([record]).map(isDamaged))).includes(true) ? [id] : [],
+  );
+  return new Set((await Promise.all(checks)).flat());
+}

@@ -1,0 +1,18 @@
+import { UserError } from '../diagnostic';
+import { PRODUCTION } from './manifest';
+
+const ENVIRONMENT_PREFIX = 'env/';
+
+/** The head of an environment. `prod`, `production` and no name at all are production's. */
+export function headNamed(environment: string | undefined): string {
+  if (environment === undefined || ['prod', PRODUCTION].includes(environment)) return PRODUCTION;
+  if (!/^[A-Za-z0-9][\w-]{0,63}$/.test(environment)) {
+    throw new UserError(`"${environment}" cannot name an environment.`, { fix: 'Use letters, digits, _ and -.' });
+  }
+  return ENVIRONMENT_PREFIX + environment;
+}
+
+/** The environment that a head belongs to; undefined for production. */
+export function environmentOf(head: string): string | undefined {
+  return head.startsWith(ENVIRONMENT_PREFIX) ? head.slice(ENVIRONMENT_PREFIX.length) : undefined;
+}
