@@ -1,4 +1,5 @@
 import type { ComponentType, ReactNode } from 'react';
+import { DropZone } from '../features/files/DropZone';
 import { Home } from '../features/projects/Home';
 import { Notices } from '../features/workbench/Notices';
 import { useRoute } from '../state/route';
@@ -17,6 +18,7 @@ export function App(): ReactNode {
       <Slot name="Freshet">
         <Page />
       </Slot>
+      <DropZone />
       <Notices />
     </TooltipProvider>
   );

@@ -20,6 +20,12 @@ export function formatDuration(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
 
+export function formatBytes(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  const amount = bytes / 1000 ** power;
+  return `${amount.toFixed(power > 0 && amount < 10 ? 1 : 0)} ${['bytes', 'kB', 'MB', 'GB'][power]}`;
+}
+
 /** The candidate that `word` is most likely a misspelling of. */
 export function closest(word: string, candidates: Iterable<string>, mostEdits = 3): string | undefined {
   let best: string | undefined;

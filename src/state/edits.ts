@@ -44,7 +44,7 @@ async function apply(changes: FileChanges): Promise<FileChanges> {
 }
 
 /**
- * Changes any number of files as one step that can be undone. `label` completes "Undo ...": `delete orders.csv`.
+ * Changes any number of files as one step that can be undone. `label` says what was done: `deleted orders.csv`.
  * It never throws: a failure is shown to the user, and gives false.
  */
 export async function editFiles(label: string, changes: FileChanges, options: EditOptions = {}): Promise<boolean> {

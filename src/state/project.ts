@@ -38,6 +38,18 @@ export function opened({ opened: project }: ProjectState = useProject.getState()
   return project;
 }
 
+export function whenOpened(): Promise<void> {
+  return new Promise((resolve) => {
+    const check = (): void => {
+      if (!useProject.getState().opened) return;
+      stop();
+      resolve();
+    };
+    const stop = useProject.subscribe(check);
+    check();
+  });
+}
+
 export function useOpened(): Opened {
   return useProject(opened);
 }

@@ -32,6 +32,8 @@ export async function createProject(
   { id = randomId(), hidden = false, ...marks }: Partial<Omit<ProjectInfo, 'name'>> = {},
 ): Promise<string> {
   await host().library.create({ id, name, hidden, ...marks }, files);
+  // Some browsers ask the user, so nothing waits for the answer.
+  void navigator.storage.persist();
   await loadProjects();
   return id;
 }
@@ -124,4 +126,8 @@ const LISTENER: ProjectListener = {
 useView.subscribe(({ selectedNode, openFile }, before) => {
   const hasMoved = selectedNode !== before.selectedNode || openFile !== before.openFile;
   if (hasMoved && useProject.getState().opened) setPreference(projectKey('view'), { selectedNode, openFile });
+});
+
+addEventListener('beforeunload', (event) => {
+  if (useProject.getState().saveProblem) event.preventDefault();
 });

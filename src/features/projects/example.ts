@@ -1,8 +1,9 @@
 import { setPreference } from '../../state/preferences';
 import { useProject } from '../../state/project';
-import { createProject, openProject } from '../../state/projects';
+import { createProject } from '../../state/projects';
 import { runCommand } from '../../state/run';
 import { selectNode } from '../../state/view';
+import { switchToProject } from './project-actions';
 import { EXAMPLE_ID, WELCOME } from './welcome';
 
 const FOLDER = './example/';
@@ -14,7 +15,7 @@ export async function openExample(): Promise<void> {
   // The id is fixed, so two tabs opened at once make one example between them.
   await createProject('Orders example', Object.fromEntries(files), { id: EXAMPLE_ID });
   setPreference(WELCOME, true);
-  await openProject(EXAMPLE_ID);
+  await switchToProject(EXAMPLE_ID);
   selectNode('transform.sales_by_category');
   if (useProject.getState().role === 'writer') void runCommand(['run']);
 }

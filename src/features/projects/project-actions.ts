@@ -2,6 +2,8 @@ import type { FileContent, ProjectInfo } from '../../core/library';
 import { confirm, prompt } from '../../state/notices';
 import { createProject, openProject, removeProject, updateProject, useProjects } from '../../state/projects';
 import { navigate } from '../../state/route';
+import { addFiles } from '../files/add-files';
+import { chooseFiles } from '../files/choose-files';
 
 const LONGEST_NAME = 80;
 
@@ -34,6 +36,13 @@ export async function startProject(name: string, files: Readonly<Record<string, 
 export async function newProject(): Promise<void> {
   const name = await askName('New project', 'Create', freeProjectName('My project'));
   if (name) await startProject(name);
+}
+
+export async function startFromFile(): Promise<void> {
+  const chosen = await chooseFiles();
+  if (!chosen[0]) return;
+  await startProject(freeProjectName(chosen[0].name.replace(/(.)\..*$/, '$1').slice(0, LONGEST_NAME)));
+  await addFiles(chosen);
 }
 
 export async function renameProject({ id, name }: ProjectInfo): Promise<void> {

@@ -7,6 +7,7 @@ import { DIALOGS } from './dialogs';
 import { Header } from './Header';
 import { BANNERS } from './header-items';
 import { Panes } from './Panes';
+import { StatusBar } from './StatusBar';
 import { useShortcuts } from './use-shortcuts';
 import styles from './Workbench.module.css';
 
@@ -36,6 +37,7 @@ function ProjectWorkbench({ aside }: WorkbenchProps): ReactNode {
         <ProjectBanner key={index} />
       ))}
       <Panes aside={aside} />
+      <StatusBar />
       <OpenDialog />
     </div>
   );

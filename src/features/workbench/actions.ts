@@ -1,6 +1,9 @@
 import {
   Command,
+  FilePlus,
+  FolderOpen,
   FolderPlus,
+  HardDrive,
   GraduationCap,
   Moon,
   PanelLeft,
@@ -12,6 +15,7 @@ import {
   SunMoon,
   Trash2,
   Undo2,
+  Upload,
   type LucideIcon,
 } from 'lucide-react';
 import { redoEdit, undoEdit, useEdits } from '../../state/edits';
@@ -21,7 +25,9 @@ import { navigate } from '../../state/route';
 import { cancelRun, runCommand, useRun } from '../../state/run';
 import { chooseTheme, useTheme } from '../../state/theme';
 import { openDialog, showTab, useView } from '../../state/view';
-import { deleteProject, newProject, renameProject } from '../projects/project-actions';
+import { browseForFiles } from '../files/add-files';
+import { fileAction } from '../files/menus';
+import { deleteProject, newProject, renameProject, startFromFile } from '../projects/project-actions';
 import { BOTTOM_TABS } from './bottom-tabs';
 import { useFilesPane } from './files-pane';
 
@@ -52,8 +58,13 @@ export const ACTIONS: readonly Action[] = [
   { label: 'Undo the last change to files', icon: Undo2, shortcut: 'Mod+Z', outsideText: true, when: () => useEdits.getState().undo.length > 0, run: undoEdit },
   { label: 'Redo the last change to files', icon: Redo2, shortcut: 'Mod+Shift+Z', outsideText: true, when: () => useEdits.getState().redo.length > 0, run: redoEdit },
   { label: 'New project…', icon: FolderPlus, menu: 'project', run: newProject },
+  { label: 'New project from a file…', icon: Upload, menu: 'project', run: startFromFile },
   { label: 'Rename project…', icon: Pencil, menu: 'project', when: isOwnProject, run: () => renameProject(opened().info) },
   { label: 'Delete project…', icon: Trash2, menu: 'project', when: isOwnProject, run: () => deleteProject(opened().info) },
+  { label: 'Storage…', icon: HardDrive, menu: 'project', run: () => openDialog('storage') },
+  { label: 'Add files…', icon: Upload, run: () => browseForFiles() },
+  { label: 'New file…', icon: FilePlus, run: () => fileAction('newFile', '') },
+  { label: 'Open the orders example', icon: FolderOpen, run: async () => (await import('../projects/example')).openExample() },
   ...BOTTOM_TABS.map(({ id, label }, index) => ({ label: `Show ${label.toLowerCase()}`, shortcut: `Alt+${index + 1}`, run: () => showTab(id) })),
   { label: 'Show or hide the files', icon: PanelLeft, shortcut: 'Mod+B', run: () => useFilesPane.getState().toggle() },
   { label: 'Command palette', icon: Command, shortcut: 'Mod+K', run: () => openDialog('palette') },

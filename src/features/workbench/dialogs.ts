@@ -10,4 +10,5 @@ export interface DialogProps<Argument = undefined> {
 /** What `openDialog(id)` can show. Each draws its own `Dialog`. */
 export const DIALOGS: Readonly<Record<string, ComponentType<DialogProps<never>>>> = {
   palette: lazyExport(() => import('../palette/Palette'), 'Palette'),
+  storage: lazyExport(() => import('../projects/StorageDialog'), 'StorageDialog'),
 };

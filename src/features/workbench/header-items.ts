@@ -1,7 +1,9 @@
 import type { ComponentType } from 'react';
+import { WelcomeBanner } from '../projects/WelcomeBanner';
+import { FollowerBanner, UnreadableBanner, UnsavedBanner } from './ProjectBanners';
 
 /** Shown in the header, after the project's name. */
 export const HEADER_ITEMS: readonly ComponentType[] = [];
 
 /** Shown across the workbench, under the header. Each draws a `Banner`, or nothing. */
-export const BANNERS: readonly ComponentType[] = [];
+export const BANNERS: readonly ComponentType[] = [UnsavedBanner, UnreadableBanner, FollowerBanner, WelcomeBanner,];

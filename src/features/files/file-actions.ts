@@ -1,0 +1,70 @@
+import { checkDistinct, projectPath } from '../../core/archive/paths';
+import { messageOf } from '../../core/diagnostic';
+import { setKey } from '../../core/edit/yaml-text';
+import type { FileContent } from '../../core/library';
+import { editFiles } from '../../state/edits';
+import { prompt } from '../../state/notices';
+import { allNodes, currentSurvey, opened, useProject } from '../../state/project';
+import { openFile, useView } from '../../state/view';
+import { download } from '../../ui/download';
+import { isWithin, nameOf } from './tree';
+
+const PATH_HINT = 'From the project’s root. Folders are made as needed.';
+
+function filesWithin(target: string): [string, FileContent][] {
+  return [...useProject.getState().files].filter(([path]) => isWithin(path, target));
+}
+
+/** Why a new file, or what is now at `from`, cannot have this path. */
+function pathProblem(typed: string, from?: string): string | undefined {
+  try {
+    const path = projectPath(typed);
+    if (isWithin(path, 'target')) return 'target/ is kept for what runs make.';
+    if (typed.endsWith('/')) return 'End it with a name.';
+    const others = [...useProject.getState().files.keys()].filter((other) => !from || !isWithin(other, from));
+    if (others.some((other) => isWithin(other, path))) return `${path} is taken.`;
+    checkDistinct([...others, path]);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+export async function newFile(folder = ''): Promise<void> {
+  const initial = folder && `${folder}/`;
+  const typed = await prompt('New file', { label: 'Path', initial, hint: PATH_HINT, confirmLabel: 'Create', validate: pathProblem });
+  if (!typed) return;
+  const path = projectPath(typed);
+  if (await editFiles(`created ${path}`, { [path]: '' })) openFile(path);
+}
+
+/** Moves a file or a folder. The sources that read it follow. */
+export async function renamePath(from: string): Promise<void> {
+  const validate = (typed: string): string | undefined => pathProblem(typed, from);
+  const typed = await prompt(`Rename ${nameOf(from)}`, { label: 'Path', initial: from, hint: PATH_HINT, confirmLabel: 'Rename', validate });
+  const to = typed && projectPath(typed);
+  if (!to || to === from) return;
+  const moved = (path: string): string => (isWithin(path, from) ? to + path.slice(from.length) : path);
+  const nodes = allNodes(await currentSurvey());
+  const moving = filesWithin(from);
+  const changes = new Map<string, FileContent | null>(moving.map(([path]) => [path, null]));
+  for (const [path, content] of moving) changes.set(moved(path), content);
+  for (const { body, file, text } of nodes) {
+    if (body.type === 'source' && isWithin(body.path, from) && !file.endsWith('.py')) {
+      changes.set(moved(file), setKey(text, ['table'], moved(body.path)));
+    }
+  }
+  const shown = useView.getState().openFile;
+  const isDone = await editFiles(`renamed ${from}`, Object.fromEntries(changes));
+  if (isDone && shown && isWithin(shown, from)) openFile(moved(shown));
+}
+
+export async function deletePath(target: string): Promise<void> {
+  const changes = Object.fromEntries(filesWithin(target).map(([path]) => [path, null]));
+  await editFiles(`deleted ${target}`, changes, { announce: `Deleted ${target}` });
+}
+
+export async function downloadFile(path: string): Promise<void> {
+  const bytes = await opened().workspace.files.read(path);
+  if (bytes) download(nameOf(path), bytes instanceof Blob ? bytes : await bytes.arrayBuffer());
+}

@@ -1,0 +1,103 @@
+/** Where an added file goes, and whether it needs a source. */
+import { readKey } from '../../core/edit/yaml-text';
+import { freeName, newSource, sourceNameFor, type NewNode } from '../../core/edit/new-node';
+import type { FileContent } from '../../core/library';
+import { globPattern } from '../../core/project/glob';
+import { KINDS } from '../../core/project/kinds';
+import type { Project } from '../../core/project/model';
+import { isCommonFile, isDefinitionFile, normalizePath } from '../../core/project/paths';
+import { folderOf, nameOf } from './tree';
+
+export interface Arrival {
+  /** Its name, after those of the folders that were dropped with it. */
+  name: string;
+  content: FileContent;
+}
+
+export interface Placement {
+  files: Record<string, FileContent>;
+  /** The paths that held a file before. */
+  replaced: string[];
+  /** The paths of the sources that were written for the new data. */
+  sources: string[];
+}
+
+const DEFINITION = /\.(ya?ml|py)$/i;
+const NOT_DATA = /\.(md|sql|toml|lock|pdf|png|jpe?g|gif|svg|html?|docx?|pptx?|ipynb)$|(^|\/)\./i;
+
+export function isDefinition(name: string): boolean {
+  return DEFINITION.test(name);
+}
+
+function isData(path: string): boolean {
+  return !isDefinition(path) && !NOT_DATA.test(path);
+}
+
+/** '' when it has no such key, or is not YAML. */
+function keyIn(content: FileContent, key: string): string {
+  try {
+    const value = typeof content === 'string' && readKey(content, [key]);
+    return typeof value === 'string' ? value : '';
+  } catch {
+    return '';
+  }
+}
+
+function usualPath({ name, content }: Arrival): string {
+  if (!isDefinition(name)) return isData(name) && !name.startsWith('data/') ? `data/${name}` : name;
+  if (isDefinitionFile(name)) return name;
+  const kind = name.endsWith('.py') ? 'pipeline' : keyIn(content, 'kind');
+  if (!kind && isCommonFile(`seeknal/common/${name}`)) return `seeknal/common/${name}`;
+  return kind === 'pipeline' || KINDS.has(kind) ? `seeknal/${kind}s/${nameOf(name)}` : `seeknal/${name}`;
+}
+
+/** The paths and globs that sources and drafts read, broken ones included. */
+function pathsRead({ nodes, drafts }: Project): string[] {
+  return [...nodes.values(), ...drafts].flatMap(({ kind, body, settings }) => {
+    if (body.type === 'source') return body.path;
+    return kind === 'source' && typeof settings.table === 'string' ? normalizePath(settings.table) : [];
+  });
+}
+
+/** The files of a dropped folder share one source when they are of one type. */
+function tablesFor(paths: readonly string[], inFolders: ReadonlySet<string>): string[] {
+  const globOf = (path: string): string => `${folderOf(path)}/*${/\.[^./]+$/.exec(path)?.[0] ?? ''}`;
+  const isOneOfMany = (path: string): boolean =>
+    inFolders.has(path) && folderOf(path) !== 'data' && paths.some((other) => other !== path && globOf(other) === globOf(path));
+  return [...new Set(paths.map((path) => (isOneOfMany(path) ? globOf(path) : path)))];
+}
+
+function sourceFor(project: Project, table: string, isTaken: (file: string) => boolean): NewNode {
+  const name = sourceNameFor(project, table);
+  let source = newSource(project, table, name);
+  for (let n = 2; isTaken(source.file); n += 1) source = newSource(project, table, freeName(project, 'source', `${name}_${n}`));
+  return source;
+}
+
+/**
+ * Without a `folder`, a file goes where the project has, or is waiting for, just one of that name; failing that,
+ * where its kind usually lives.
+ */
+export function placeFiles(project: Project, existing: readonly string[], arrivals: readonly Arrival[], folder?: string): Placement {
+  const read = pathsRead(project);
+  const known = [...new Set([...existing, ...read.filter((path) => !/^(\.\.|\/)|:/.test(path))])];
+  const files: Record<string, FileContent> = {};
+  const inFolders = new Set<string>();
+  for (const arrival of arrivals) {
+    const namesakes = known.filter((path) => `/${path}`.endsWith(`/${arrival.name}`));
+    const found = namesakes.length === 1 ? namesakes[0] : undefined;
+    const path = folder ? `${folder}/${arrival.name}` : (found ?? usualPath(arrival));
+    files[path] = arrival.content;
+    if (arrival.name.includes('/')) inFolders.add(path);
+  }
+
+  const paths = Object.keys(files);
+  const patterns = [...read, ...arrivals.map(({ content }) => normalizePath(keyIn(content, 'table')))].map(globPattern);
+  const unread = paths.filter((path) => isData(path) && !read.includes(path) && !patterns.some((glob) => glob.test(path)));
+  const sources = tablesFor(unread, inFolders).map((table) => {
+    const source = sourceFor(project, table, (file) => file in files || existing.includes(file));
+    files[source.file] = source.text;
+    return source.file;
+  });
+  return { files, replaced: paths.filter((path) => existing.includes(path)), sources };
+}
