@@ -1,0 +1,57 @@
+import { expect, it } from 'vitest';
+import { memoryFiles, memoryStore } from '../../core/memory';
+import { survey } from '../../core/plan/survey';
+import { placeFiles } from './placement';
+
+const source = (name, table) => `kind: source\nname: ${name}\nsource: csv\ntable: ${table}\n`;
+
+async function place(files, added, folder?) {
+  const clock = { now: () => new Date() };
+  const { project } = await survey({ files: memoryFiles(files), store: memoryStore(), clock, head: 'production', variables: {} });
+  const arrivals = added.map((each) => (typeof each === 'string' ? { name: each, content: 'a\n1\n' } : each));
+  return placeFiles(project, Object.keys(files), arrivals, folder);
+}
+
+it('makes a source named after each new data file, with a number where names collide', async () => {
+  const { files } = await place({}, ['Q1 Sales.csv', 'q1-sales.json']);
+
+  expect(files['seeknal/sources/q1_sales.yml']).toBe(source('q1_sales', 'data/Q1 Sales.csv'));
+  expect(files['seeknal/sources/q1_sales_2.yml']).toContain('source: json\ntable: data/q1-sales.json');
+});
+
+it('replaces the file of the same name wherever it is, and makes no second source', async () => {
+  const placed = await place({ 'raw/x.csv': '', 'seeknal/a.yml': source('a', './raw/x.csv') }, ['x.csv']);
+
+  expect(placed).toEqual({ files: { 'raw/x.csv': 'a\n1\n' }, replaced: ['raw/x.csv'], sources: [] });
+});
+
+it.each([
+  ['a source whose file is missing', { 'seeknal/a.yml': source('a', 'in/x.csv') }, 'in/x.csv'],
+  ['a draft', { 'draft_source_a.yml': source('a', 'data/x.csv') }, 'data/x.csv'],
+  ['a glob', { 'seeknal/a.yml': source('a', 'data/*.csv') }, 'data/x.csv'],
+])('gives the file to %s that reads its path', async (_, files, path) => {
+  expect(Object.keys((await place(files, ['x.csv'])).files)).toEqual([path]);
+});
+
+it('reads a dropped folder of like files with one source', async () => {
+  const { files, sources } = await place({}, ['sales/1.csv', 'sales/2.csv']);
+
+  expect(sources.map((path) => files[path])).toEqual([source('sales', 'data/sales/*.csv')]);
+});
+
+it('puts definitions where they live, and lets one read the data that comes with it', async () => {
+  const added = [{ name: 'a.yml', content: source('a', 'data/x.csv') }, 'x.csv', 'f.py', 'rules.yml', 'draft_transform_t.yml', 'README.md'];
+
+  expect(Object.keys((await place({}, added)).files)).toEqual([
+    'seeknal/sources/a.yml',
+    'data/x.csv',
+    'seeknal/pipelines/f.py',
+    'seeknal/common/rules.yml',
+    'draft_transform_t.yml',
+    'README.md',
+  ]);
+});
+
+it('keeps to the folder that the file was dropped on', async () => {
+  expect((await place({ 'data/x.csv': '' }, ['x.csv'], 'data/old')).replaced).toEqual([]);
+});
