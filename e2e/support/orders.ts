@@ -49,7 +49,10 @@ export function ordersCsv(rows: number, step = 1) {
   const statuses = ['completed', 'completed', ' Completed ', 'pending', 'cancelled'];
   const lines = Array.from({ length: rows }, (_, index) => {
     const n = index * step;
-    const time = new Date(Date.UTC(2026, 0, 1) + ((n * 7919) % 525_600) * 60_000).toISOString().slice(0, 19).replace('T', ' ');
+    const time = new Date(Date.UTC(2026, 0, 1) + ((n * 7919) % 525_600) * 60_000)
+      .toISOString()
+      .slice(0, 19)
+      .replace('T', ' ');
     const revenue = ((((n * 37) % 50_000) - 200) / 100).toFixed(2);
     return `ORD-${n % 100 === 99 ? n - 1 : n},CUST-${n % 5000},${time},${statuses[n % 5]},${revenue},${n % 7}\n`;
   });

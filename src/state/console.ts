@@ -61,10 +61,15 @@ export async function enterLine(line: string): Promise<Report> {
   const id = ++lastId;
   setPreference(projectKey(HISTORY), [...consoleHistory().filter((past) => past !== line), line].slice(-MOST_HISTORY));
   // The rows of an earlier line would pass for this one's.
-  useConsole.setState(({ entries }) => ({ entries: [...entries, { id, line }].slice(-MOST_ENTRIES), shown: undefined }));
+  useConsole.setState(({ entries }) => ({
+    entries: [...entries, { id, line }].slice(-MOST_ENTRIES),
+    shown: undefined,
+  }));
   const show = (table: Table): void => useConsole.setState({ shown: { ...table, id, line } });
   const report = await runTask(line, (context) => answer(line, context, show));
-  useConsole.setState(({ entries }) => ({ entries: entries.map((entry) => (entry.id === id ? { ...entry, report } : entry)) }));
+  useConsole.setState(({ entries }) => ({
+    entries: entries.map((entry) => (entry.id === id ? { ...entry, report } : entry)),
+  }));
   return report;
 }
 

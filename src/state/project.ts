@@ -1,11 +1,12 @@
 /** The open project: its ports, its files, and the survey that follows them. */
 import { create } from 'zustand';
 import { messageOf } from '../core/diagnostic';
+import { evaluator, type Evaluator } from '../core/inspect/evaluate';
 import type { FileContent, OpenProject, ProjectInfo, Role } from '../core/library';
 import type { Survey } from '../core/plan/model';
+import { survey } from '../core/plan/survey';
 import type { Node } from '../core/project/model';
 import type { Workspace } from '../core/workspace';
-import { evaluator, survey, type Evaluator } from './pending-core';
 
 export interface Opened {
   info: ProjectInfo;
@@ -75,6 +76,7 @@ export function projectKey(name: string): string {
 
 /** Switches the environment, the variables or the clock. */
 export function updateWorkspace(changes: Partial<Workspace>): void {
+  opened().evaluator.clear();
   const workspace = { ...opened().workspace, ...changes };
   useProject.setState({ opened: { ...opened(), workspace, evaluator: evaluator(workspace) } });
   void refreshSurvey();

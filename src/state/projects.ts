@@ -1,13 +1,13 @@
 /** The list of projects, and opening one of them. */
 import { create } from 'zustand';
 import { randomId } from '../core/hash';
+import { evaluator } from '../core/inspect/evaluate';
 import type { FileContent, ProjectInfo, ProjectListener } from '../core/library';
 import type { Clock } from '../core/ports';
 import { PRODUCTION } from '../core/store/manifest';
 import { NO_EDITS, useEdits } from './edits';
 import { host } from './host';
 import { useNotices } from './notices';
-import { evaluator } from './pending-core';
 import { getPreference, setPreference } from './preferences';
 import { NO_PROJECT, projectKey, refreshSurvey, useProject } from './project';
 import { cancelRun, NO_RUN, useRun } from './run';

@@ -104,7 +104,7 @@ function eventBatcher(): { add(event: RunEvent): void; flush(): void; any(): boo
 export async function runCommand(argv: readonly string[], { quiet = false } = {}): Promise<Report> {
   const { signal } = controller;
   const report = await runTask(argv.join(' '), async (context) => {
-    const { execute } = await import('./pending-core');
+    const { execute } = await import('../core/commands/execute');
     return execute(argv, context);
   });
   const [error] = report.errors ?? [];

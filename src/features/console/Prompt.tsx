@@ -16,7 +16,9 @@ function candidates(): string[] {
     ...Object.keys(COMMANDS),
     ...files.keys(),
     ...(survey?.project.nodes.keys() ?? []),
-    ...records.flatMap(([id, { result }]) => (result ? [id.replace('.', '_'), ...result.columns.map(({ name }) => name)] : [])),
+    ...records.flatMap(([id, { result }]) =>
+      result ? [id.replace('.', '_'), ...result.columns.map(({ name }) => name)] : [],
+    ),
   ];
 }
 

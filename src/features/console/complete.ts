@@ -1,5 +1,8 @@
 /** What Tab does to the word before the cursor: it grows as far as all of the candidates that fit agree. */
-export function complete(before: string, candidates: readonly string[]): { text: string; options: string[] } | undefined {
+export function complete(
+  before: string,
+  candidates: readonly string[],
+): { text: string; options: string[] } | undefined {
   const word = /[\p{L}\p{N}_./-]+$/u.exec(before)?.[0];
   const options = word ? [...new Set(candidates)].filter((each) => each.startsWith(word) && each !== word).sort() : [];
   const [first, last] = [options[0], options.at(-1)];

@@ -6,7 +6,9 @@ import styles from './DropZone.module.css';
 
 /** The folder of the tree's row under the pointer. */
 function folderAt({ target }: DragEvent): string | undefined {
-  return target instanceof Element ? target.closest<HTMLElement>('[data-folder]')?.dataset.folder || undefined : undefined;
+  return target instanceof Element
+    ? target.closest<HTMLElement>('[data-folder]')?.dataset.folder || undefined
+    : undefined;
 }
 
 /** Takes files that are dropped anywhere on the page, or given to its file input. */

@@ -44,7 +44,10 @@ export function FilesPane(): ReactNode {
         <Button size="small" variant="ghost" icon={Plus} disabled={isFollower} onClick={() => void browseForFiles()}>
           Add files
         </Button>
-        <Menu items={() => rowMenu(active)} trigger={<IconButton size="small" icon={Ellipsis} label="File actions" />} />
+        <Menu
+          items={() => rowMenu(active)}
+          trigger={<IconButton size="small" icon={Ellipsis} label="File actions" />}
+        />
       </Toolbar>
       <ContextMenu items={() => rowMenu(active)}>
         <div
@@ -60,7 +63,18 @@ export function FilesPane(): ReactNode {
           <div style={{ height: list.getTotalSize() }} />
           {items.map(({ index, start }) => {
             const row = rows[index];
-            return row && <FileRow key={row.path} row={row} tree={tree} top={start} nodeId={nodeIds.get(row.path)} error={errorIn(row.path)} />;
+            return (
+              row && (
+                <FileRow
+                  key={row.path}
+                  row={row}
+                  tree={tree}
+                  top={start}
+                  nodeId={nodeIds.get(row.path)}
+                  error={errorIn(row.path)}
+                />
+              )
+            );
           })}
         </div>
       </ContextMenu>

@@ -11,7 +11,10 @@ const MOST_FILES = 5000;
 const LARGEST_TEXT = 1024 * 1024;
 
 async function arrivalOf({ name, file }: ChosenFile): Promise<Arrival> {
-  return { name: projectPath(name), content: isDefinition(name) && file.size <= LARGEST_TEXT ? await file.text() : file };
+  return {
+    name: projectPath(name),
+    content: isDefinition(name) && file.size <= LARGEST_TEXT ? await file.text() : file,
+  };
 }
 
 function describe({ files, replaced, sources }: Placement): { label: string; announce: string } {

@@ -32,7 +32,13 @@ function pathProblem(typed: string, from?: string): string | undefined {
 
 export async function newFile(folder = ''): Promise<void> {
   const initial = folder && `${folder}/`;
-  const typed = await prompt('New file', { label: 'Path', initial, hint: PATH_HINT, confirmLabel: 'Create', validate: pathProblem });
+  const typed = await prompt('New file', {
+    label: 'Path',
+    initial,
+    hint: PATH_HINT,
+    confirmLabel: 'Create',
+    validate: pathProblem,
+  });
   if (!typed) return;
   const path = projectPath(typed);
   if (await editFiles(`created ${path}`, { [path]: '' })) openFile(path);
@@ -41,7 +47,13 @@ export async function newFile(folder = ''): Promise<void> {
 /** Moves a file or a folder. The sources that read it follow. */
 export async function renamePath(from: string): Promise<void> {
   const validate = (typed: string): string | undefined => pathProblem(typed, from);
-  const typed = await prompt(`Rename ${nameOf(from)}`, { label: 'Path', initial: from, hint: PATH_HINT, confirmLabel: 'Rename', validate });
+  const typed = await prompt(`Rename ${nameOf(from)}`, {
+    label: 'Path',
+    initial: from,
+    hint: PATH_HINT,
+    confirmLabel: 'Rename',
+    validate,
+  });
   const to = typed && projectPath(typed);
   if (!to || to === from) return;
   const moved = (path: string): string => (isWithin(path, from) ? to + path.slice(from.length) : path);

@@ -20,15 +20,33 @@ export function rowMenu(row: TreeRow | undefined): MenuEntry[] {
   const folder = folderFor(row);
   const creating: MenuEntry[] = [
     { label: 'New file…', icon: FilePlus, disabled, onSelect: () => fileAction('newFile', folder) },
-    folder !== '' && { label: `Upload to ${folder}/…`, icon: Upload, disabled, onSelect: () => void browseForFiles(folder) },
+    folder !== '' && {
+      label: `Upload to ${folder}/…`,
+      icon: Upload,
+      disabled,
+      onSelect: () => void browseForFiles(folder),
+    },
   ];
   if (!row) return creating;
   return [
     ...creating,
     'separator',
     { heading: row.name },
-    { label: 'Rename or move…', icon: Pencil, shortcut: 'F2', disabled, onSelect: () => fileAction('renamePath', row.path) },
+    {
+      label: 'Rename or move…',
+      icon: Pencil,
+      shortcut: 'F2',
+      disabled,
+      onSelect: () => fileAction('renamePath', row.path),
+    },
     !row.isFolder && { label: 'Download', icon: Download, onSelect: () => fileAction('downloadFile', row.path) },
-    { label: 'Delete', icon: Trash2, shortcut: 'Del', danger: true, disabled, onSelect: () => fileAction('deletePath', row.path) },
+    {
+      label: 'Delete',
+      icon: Trash2,
+      shortcut: 'Del',
+      danger: true,
+      disabled,
+      onSelect: () => fileAction('deletePath', row.path),
+    },
   ];
 }

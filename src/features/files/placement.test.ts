@@ -7,7 +7,13 @@ const source = (name, table) => `kind: source\nname: ${name}\nsource: csv\ntable
 
 async function place(files, added, folder?) {
   const clock = { now: () => new Date() };
-  const { project } = await survey({ files: memoryFiles(files), store: memoryStore(), clock, head: 'production', variables: {} });
+  const { project } = await survey({
+    files: memoryFiles(files),
+    store: memoryStore(),
+    clock,
+    head: 'production',
+    variables: {},
+  });
   const arrivals = added.map((each) => (typeof each === 'string' ? { name: each, content: 'a\n1\n' } : each));
   return placeFiles(project, Object.keys(files), arrivals, folder);
 }
@@ -40,7 +46,14 @@ it('reads a dropped folder of like files with one source', async () => {
 });
 
 it('puts definitions where they live, and lets one read the data that comes with it', async () => {
-  const added = [{ name: 'a.yml', content: source('a', 'data/x.csv') }, 'x.csv', 'f.py', 'rules.yml', 'draft_transform_t.yml', 'README.md'];
+  const added = [
+    { name: 'a.yml', content: source('a', 'data/x.csv') },
+    'x.csv',
+    'f.py',
+    'rules.yml',
+    'draft_transform_t.yml',
+    'README.md',
+  ];
 
   expect(Object.keys((await place({}, added)).files)).toEqual([
     'seeknal/sources/a.yml',

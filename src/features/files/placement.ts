@@ -63,14 +63,17 @@ function pathsRead({ nodes, drafts }: Project): string[] {
 function tablesFor(paths: readonly string[], inFolders: ReadonlySet<string>): string[] {
   const globOf = (path: string): string => `${folderOf(path)}/*${/\.[^./]+$/.exec(path)?.[0] ?? ''}`;
   const isOneOfMany = (path: string): boolean =>
-    inFolders.has(path) && folderOf(path) !== 'data' && paths.some((other) => other !== path && globOf(other) === globOf(path));
+    inFolders.has(path) &&
+    folderOf(path) !== 'data' &&
+    paths.some((other) => other !== path && globOf(other) === globOf(path));
   return [...new Set(paths.map((path) => (isOneOfMany(path) ? globOf(path) : path)))];
 }
 
 function sourceFor(project: Project, table: string, isTaken: (file: string) => boolean): NewNode {
   const name = sourceNameFor(project, table);
   let source = newSource(project, table, name);
-  for (let n = 2; isTaken(source.file); n += 1) source = newSource(project, table, freeName(project, 'source', `${name}_${n}`));
+  for (let n = 2; isTaken(source.file); n += 1)
+    source = newSource(project, table, freeName(project, 'source', `${name}_${n}`));
   return source;
 }
 
@@ -78,7 +81,12 @@ function sourceFor(project: Project, table: string, isTaken: (file: string) => b
  * Without a `folder`, a file goes where the project has, or is waiting for, just one of that name; failing that,
  * where its kind usually lives.
  */
-export function placeFiles(project: Project, existing: readonly string[], arrivals: readonly Arrival[], folder?: string): Placement {
+export function placeFiles(
+  project: Project,
+  existing: readonly string[],
+  arrivals: readonly Arrival[],
+  folder?: string,
+): Placement {
   const read = pathsRead(project);
   const known = [...new Set([...existing, ...read.filter((path) => !/^(\.\.|\/)|:/.test(path))])];
   const files: Record<string, FileContent> = {};
@@ -93,7 +101,9 @@ export function placeFiles(project: Project, existing: readonly string[], arriva
 
   const paths = Object.keys(files);
   const patterns = [...read, ...arrivals.map(({ content }) => normalizePath(keyIn(content, 'table')))].map(globPattern);
-  const unread = paths.filter((path) => isData(path) && !read.includes(path) && !patterns.some((glob) => glob.test(path)));
+  const unread = paths.filter(
+    (path) => isData(path) && !read.includes(path) && !patterns.some((glob) => glob.test(path)),
+  );
   const sources = tablesFor(unread, inFolders).map((table) => {
     const source = sourceFor(project, table, (file) => file in files || existing.includes(file));
     files[source.file] = source.text;

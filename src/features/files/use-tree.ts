@@ -47,7 +47,8 @@ export function useTree(): Tree {
       End: () => point(rows.at(-1)),
       ...(active && {
         ArrowRight: () => active.isFolder && (active.isOpen ? point(rows[index + 1]) : choose(active)),
-        ArrowLeft: () => (active.isOpen ? choose(active) : point(rows.find(({ path }) => path === folderOf(active.path)))),
+        ArrowLeft: () =>
+          active.isOpen ? choose(active) : point(rows.find(({ path }) => path === folderOf(active.path))),
         Enter: () => choose(active),
         ' ': () => choose(active),
         F2: () => fileAction('renamePath', active.path),

@@ -13,7 +13,9 @@ import type { DialogProps } from '../workbench/dialogs';
 import { deleteProject } from './project-actions';
 import styles from './projects.module.css';
 
-async function measure(projects: readonly ProjectInfo[]): Promise<{ rows: (ProjectInfo & ProjectUsage)[]; estimate: StorageEstimate; isKept: boolean }> {
+async function measure(
+  projects: readonly ProjectInfo[],
+): Promise<{ rows: (ProjectInfo & ProjectUsage)[]; estimate: StorageEstimate; isKept: boolean }> {
   const rows = await Promise.all(projects.map(async (info) => ({ ...info, ...(await host().library.usage(info.id)) })));
   return { rows, estimate: await navigator.storage.estimate(), isKept: await navigator.storage.persisted() };
 }
@@ -31,7 +33,9 @@ function Eviction({ wasKept }: { wasKept: boolean }): ReactNode {
         <p>The browser has agreed to keep this data until you clear it.</p>
       ) : (
         <>
-          <p>The browser may evict this data when the disk runs low, or after long disuse. Export what you cannot lose.</p>
+          <p>
+            The browser may evict this data when the disk runs low, or after long disuse. Export what you cannot lose.
+          </p>
           <Button size="small" onClick={ask}>
             Ask it to keep the data
           </Button>
@@ -66,7 +70,12 @@ export function StorageDialog({ onClose }: DialogProps): ReactNode {
               <td>{formatBytes(row.fileBytes)}</td>
               <td>{formatBytes(row.resultBytes)}</td>
               <td>
-                <IconButton size="small" icon={Trash2} label={`Delete ${row.name}`} onClick={() => deleteProject(row).catch(toastError)} />
+                <IconButton
+                  size="small"
+                  icon={Trash2}
+                  label={`Delete ${row.name}`}
+                  onClick={() => deleteProject(row).catch(toastError)}
+                />
               </td>
             </tr>
           ))}

@@ -35,7 +35,12 @@ function Activity(): ReactNode {
   return (
     <>
       <ProgressBar className={styles.progress} label="Progress" fraction={fraction} />
-      <button type="button" className={styles.activity} aria-label="Show progress in the log" onClick={() => showTab('log')}>
+      <button
+        type="button"
+        className={styles.activity}
+        aria-label="Show progress in the log"
+        onClick={() => showTab('log')}
+      >
         {text}
       </button>
     </>
@@ -49,7 +54,11 @@ export function StatusBar(): ReactNode {
     <footer className={styles.bar}>
       <Activity />
       <span className={styles.engine}>
-        {phase === 'starting' ? <ProgressBar className={styles.progress} label="Loading DuckDB" fraction={fraction} /> : <Cpu aria-hidden />}
+        {phase === 'starting' ? (
+          <ProgressBar className={styles.progress} label="Loading DuckDB" fraction={fraction} />
+        ) : (
+          <Cpu aria-hidden />
+        )}
         {ENGINE_WORDS[phase]}
       </span>
       <button type="button" className={styles.item} onClick={() => openDialog('storage')}>

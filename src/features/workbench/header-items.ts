@@ -6,4 +6,4 @@ import { FollowerBanner, UnreadableBanner, UnsavedBanner } from './ProjectBanner
 export const HEADER_ITEMS: readonly ComponentType[] = [];
 
 /** Shown across the workbench, under the header. Each draws a `Banner`, or nothing. */
-export const BANNERS: readonly ComponentType[] = [UnsavedBanner, UnreadableBanner, FollowerBanner, WelcomeBanner,];
+export const BANNERS: readonly ComponentType[] = [UnsavedBanner, UnreadableBanner, FollowerBanner, WelcomeBanner];
