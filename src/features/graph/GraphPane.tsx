@@ -1,5 +1,63 @@
-import type { ReactNode } from 'react';
+import { ReactFlowProvider } from '@xyflow/react';
+import { Database, Workflow } from 'lucide-react';
+import { useLayoutEffect, useRef, useState, type ReactNode, type RefObject } from 'react';
+import { useProject } from '../../state/project';
+import { Button } from '../../ui/Button';
+import { EmptyState } from '../../ui/EmptyState';
+import { addSource } from './actions';
+import { Canvas } from './Canvas';
+import { Chooser } from './Chooser';
+import { useGraphView } from './graph-view';
+import styles from './GraphPane.module.css';
+import { GraphToolbar } from './GraphToolbar';
+import type { Size } from './layout/model';
+import { usePicture } from './use-picture';
+
+/** The last size at which the element was open. */
+function useSize(ref: RefObject<HTMLElement | null>): Size | undefined {
+  const [size, setSize] = useState<Size>();
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => {
+      const { width = 0, height = 0 } = entry?.contentRect ?? {};
+      if (width > 0 && height > 0) setSize({ width, height });
+    });
+    if (ref.current) observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, [ref]);
+  return size;
+}
 
 export function GraphPane(): ReactNode {
-  return null;
+  const body = useRef<HTMLDivElement>(null);
+  const pane = useSize(body);
+  const isSurveyed = useProject(({ survey }) => survey !== undefined);
+  const picture = usePicture(isSurveyed ? pane : undefined);
+  const chooser = useGraphView((view) => view.chooser);
+  const isEmpty = picture?.layout.spots.size === 0;
+  return (
+    <div className={styles.pane}>
+      <GraphToolbar picture={picture} />
+      <div className={styles.body} ref={body}>
+        {isEmpty && (
+          <EmptyState
+            icon={Workflow}
+            title="No nodes yet"
+            action={
+              <Button icon={Database} onClick={addSource}>
+                Add a source
+              </Button>
+            }
+          >
+            Drop a data file anywhere on the page, and it becomes your first source.
+          </EmptyState>
+        )}
+        {picture && pane && !isEmpty && (
+          <ReactFlowProvider>
+            <Canvas picture={picture} pane={pane} />
+          </ReactFlowProvider>
+        )}
+      </div>
+      {chooser && <Chooser {...chooser} />}
+    </div>
+  );
 }

@@ -1,0 +1,83 @@
+import { EdgeLabelRenderer, useViewportStore, type Edge, type EdgeProps } from '@xyflow/react';
+import { X } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import { count } from '../../core/words';
+import { useJoinWarnings } from '../../state/join-warnings';
+import { useLineage } from '../../state/lineage';
+import { usePick } from '../../state/pick';
+import { useProject } from '../../state/project';
+import { useRun } from '../../state/run';
+import { useView } from '../../state/view';
+import { disconnect } from './actions';
+import { rowsLeaving, shortCount } from './describe';
+import styles from './FlowEdge.module.css';
+import { useGraphView } from './graph-view';
+import type { Point } from './layout/model';
+import { LEGIBLE_ZOOM } from './NodeCard';
+
+export type RoutedEdge = Edge<{ path: string; label: Point }, 'flow'>;
+
+function RowCount({ from, at, warning }: { from: string; at: Point; warning: string | undefined }): ReactNode {
+  const rows = useProject(({ survey }) => survey && rowsLeaving(survey, from));
+  if (rows === undefined) return null;
+  const text = shortCount(rows);
+  const width = text.length * 6.4 + 8;
+  return (
+    <g className={styles.count}>
+      <title>{warning ?? count(rows, 'row')}</title>
+      <rect x={at.x - width / 2} y={at.y - 7} width={width} height={14} rx={7} />
+      <text x={at.x} y={at.y}>
+        {text}
+      </text>
+    </g>
+  );
+}
+
+function RemoveButton({ from, to, at }: { from: string; to: string; at: Point }): ReactNode {
+  return (
+    <EdgeLabelRenderer>
+      <button
+        type="button"
+        className={`${styles.remove} nopan`}
+        style={{ left: at.x, top: at.y }}
+        aria-label={`Remove input ${from} of ${to}`}
+        title="Remove this input"
+        ref={(button) => button?.focus({ preventScroll: true })}
+        onClick={(event) => {
+          event.stopPropagation();
+          disconnect(from, to);
+        }}
+      >
+        <X aria-hidden />
+      </button>
+    </EdgeLabelRenderer>
+  );
+}
+
+function Flow({ source: from, target: to, data }: EdgeProps<RoutedEdge>): ReactNode {
+  const isChosen = useGraphView(({ edge }) => edge?.from === from && edge.to === to);
+  const isNear = useView(({ selectedNode }) => selectedNode === from || selectedNode === to);
+  const isFlowing = useRun(({ nodes }) => ['running', 'computed'].includes(nodes.get(to)?.phase ?? ''));
+  const isTraced = useLineage(({ steps }) => steps && steps.has(from) && steps.has(to));
+  const warning = useJoinWarnings((all) => all[to]?.find(({ input }) => input === from)?.cause);
+  const isAsking = usePick(({ prompt }) => prompt !== undefined);
+  const [x, y] = [data?.label.x ?? 0, data?.label.y ?? 0];
+  const isLegible = useViewportStore(({ transform: [left, top, zoom], width, height }) => {
+    const [screenX, screenY] = [x * zoom + left, y * zoom + top];
+    return zoom >= LEGIBLE_ZOOM && screenX > 0 && screenX < width && screenY > 0 && screenY < height;
+  });
+  if (!data) return null;
+
+  const resting = isTraced === false ? 'faint' : warning ? 'warning' : isNear ? 'near' : 'plain';
+  const look = isFlowing ? 'flowing' : isChosen || isTraced ? 'accent' : resting;
+  return (
+    <g className={styles.edge} data-edge={`${from} ${to}`} data-look={look}>
+      <path className={styles.line} d={data.path} />
+      {isLegible && <path className={styles.target} d={data.path} />}
+      {isLegible && !isAsking && <RowCount from={from} at={data.label} warning={warning} />}
+      {isChosen && <RemoveButton from={from} to={to} at={data.label} />}
+    </g>
+  );
+}
+
+export const FlowEdge = memo(Flow);

@@ -1,0 +1,151 @@
+import { Handle, Position, useViewportStore, type Node as FlowNode, type NodeProps } from '@xyflow/react';
+import { Circle, CircleCheck, CircleX, Layers } from 'lucide-react';
+import { memo, type CSSProperties, type ReactNode } from 'react';
+import { describeStep, type Step } from '../../core/inspect/lineage/step';
+import type { Node } from '../../core/project/model';
+import { useJoinWarnings } from '../../state/join-warnings';
+import { useLineage } from '../../state/lineage';
+import { useNodeState } from '../../state/node-state';
+import { togglePick, usePick, type PickState } from '../../state/pick';
+import { findNode, useProject } from '../../state/project';
+import { useRun } from '../../state/run';
+import { showNode, useView } from '../../state/view';
+import { STATUSES, StatusIcon } from '../../ui/StatusIcon';
+import { describeNode, type Description, type Mark } from './describe';
+import { CARD, type Direction, type Point } from './layout/model';
+import { hasReaders } from './menus';
+import styles from './NodeCard.module.css';
+
+export type CardNode = FlowNode<{ direction: Direction }, 'card'>;
+
+/** Below this zoom no text can be read, so a card is only a block in its status's colour. */
+export const LEGIBLE_ZOOM = 0.35;
+
+const PICKS = {
+  open: { icon: Circle, words: 'Click to pick' },
+  picked: { icon: CircleCheck, words: 'Picked' },
+  right: { icon: CircleCheck, words: 'Right' },
+  wrong: { icon: CircleX, words: 'Not this one' },
+  missed: { icon: CircleX, words: 'Missed' },
+};
+
+type Pick = keyof typeof PICKS;
+
+function pickOf({ prompt, picked, answer }: PickState, id: string): Pick | undefined {
+  const isPicked = picked.includes(id);
+  if (prompt !== undefined) return isPicked ? 'picked' : 'open';
+  if (answer?.includes(id)) return isPicked ? 'right' : 'missed';
+  return answer && isPicked ? 'wrong' : undefined;
+}
+
+/** Every card is in the page, but only those that can be read are filled in. */
+function useIsLegible({ x, y }: Point): boolean {
+  return useViewportStore(({ transform: [left, top, zoom], width, height }) => {
+    const [screenX, screenY, margin] = [x * zoom + left, y * zoom + top, CARD.width * zoom];
+    const isNear = screenX > -margin && screenX < width && screenY > -margin && screenY < height + margin;
+    return zoom >= LEGIBLE_ZOOM && isNear;
+  });
+}
+
+function Pill({ mark, className }: { mark: Mark | undefined; className?: string }): ReactNode {
+  return (
+    mark && (
+      <span className={className} data-tone={mark.tone} title={mark.hint}>
+        {mark.text}
+      </span>
+    )
+  );
+}
+
+interface FaceProps {
+  node: Node;
+  description: Description;
+  pick: Pick | undefined;
+  step: Step | undefined;
+}
+
+function Face({ node, description, pick, step }: FaceProps): ReactNode {
+  const { kind, look, word, detail, isIncremental } = description;
+  const fraction = useRun(({ nodes }) => nodes.get(node.id)?.fraction);
+  const isAsking = pick === 'open' || pick === 'picked';
+  const PickIcon = pick && PICKS[pick].icon;
+  const line = pick ? PICKS[pick].words : step ? describeStep(step) : detail;
+  return (
+    <>
+      <span className={styles.title}>
+        <kind.icon className={styles.kind} aria-hidden />
+        <span className={styles.name} title={node.id}>
+          {node.name}
+        </span>
+        {isIncremental && (
+          <Layers className={styles.incremental} role="img" aria-label="Incremental">
+            <title>Incremental</title>
+          </Layers>
+        )}
+        {PickIcon ? <PickIcon className={styles.pick} aria-hidden /> : <StatusIcon status={look} word={word} />}
+      </span>
+      <span className={styles.line} title={step?.unknown ? `Unknown: ${step.unknown}` : line}>
+        {!step && (pick || look === 'fresh' || line.length < 20) && (
+          <span className={styles.kindWord}>{kind.word} </span>
+        )}
+        {line}
+      </span>
+      {!isAsking && <Pill mark={description.asOf} className={styles.asOf} />}
+      {!isAsking && <Pill mark={description.warning} className={styles.warning} />}
+      {fraction !== undefined && <span className={styles.progress} style={{ width: `${fraction * 100}%` }} />}
+    </>
+  );
+}
+
+function Card({ id, data, positionAbsoluteX: x, positionAbsoluteY: y }: NodeProps<CardNode>): ReactNode {
+  const node = useProject(({ survey }) => findNode(survey, id));
+  // As text, because each survey makes new plans and most of them say the same as before.
+  const planText = useProject(({ survey }) => JSON.stringify(survey?.plan.nodes.get(id)));
+  const state = useNodeState(id);
+  const joinWarnings = useJoinWarnings((warnings) => warnings[id]);
+  const isSelected = useView(({ selectedNode }) => selectedNode === id);
+  const pick = usePick((picking) => pickOf(picking, id));
+  const step = useLineage(({ steps }) => steps && (steps.get(id) ?? null));
+  const isLegible = useIsLegible({ x, y });
+  if (!node) return null;
+
+  const description = describeNode(node, state, planText && JSON.parse(planText), joinWarnings);
+  const { kind, look, word, detail, flags } = description;
+  const isAsking = pick === 'open' || pick === 'picked';
+  const colours = { '--kind': `var(${kind.token})`, '--status': isAsking ? undefined : STATUSES[look].color };
+  const isDown = data.direction === 'down';
+  return (
+    <>
+      <button
+        type="button"
+        className={styles.card}
+        style={colours as CSSProperties}
+        data-node={id}
+        data-status={state.status}
+        data-flags={flags.join(' ')}
+        data-look={pick ?? look}
+        data-lineage={
+          step === undefined ? undefined : step === null ? 'none' : step.columns.length > 0 ? 'values' : 'rows'
+        }
+        data-plain={isLegible ? undefined : ''}
+        aria-label={isLegible ? undefined : `${node.name}, ${kind.word}${isAsking ? '' : `, ${word}, ${detail}`}`}
+        aria-current={isSelected && !isAsking}
+        aria-pressed={isAsking ? pick === 'picked' : undefined}
+        tabIndex={isSelected ? 0 : -1}
+        onClick={() => (isAsking ? togglePick(id) : showNode(id))}
+      >
+        {isLegible && <Face node={node} description={description} pick={pick} step={step ?? undefined} />}
+      </button>
+      {isLegible && hasReaders(node) && (
+        <Handle
+          type="source"
+          className={styles.handle}
+          position={isDown ? Position.Bottom : Position.Right}
+          title="Drag to a node that should read this one, or to an empty place for a new transform"
+        />
+      )}
+    </>
+  );
+}
+
+export const NodeCard = memo(Card);

@@ -1,0 +1,142 @@
+/** What can be done on the graph. Each edit rewrites the project's files, as one step that can be undone. */
+import { UserError } from '../../core/diagnostic';
+import { addInput, removeInput } from '../../core/edit/inputs';
+import { freeName, nameProblem, newSource, newTransform, type NewNode } from '../../core/edit/new-node';
+import type { Survey } from '../../core/plan/model';
+import type { Node } from '../../core/project/model';
+import { listOf } from '../../core/words';
+import { editFiles } from '../../state/edits';
+import { showLineage } from '../../state/lineage';
+import { prompt, toastError } from '../../state/notices';
+import { allNodes, currentSurvey, findNode, opened, useProject } from '../../state/project';
+import { openFile, showNode } from '../../state/view';
+import { kindOf } from './describe';
+import { useGraphView, type Choice } from './graph-view';
+import { ancestry, progeny } from './relatives';
+
+/** Does the work on the files as they now stand, and shows a refusal in a toast. */
+function act(work: (survey: Survey) => unknown): void {
+  currentSurvey().then(work).catch(toastError);
+}
+
+export function actOn(id: string, work: (node: Node, survey: Survey) => unknown): void {
+  act((survey) => {
+    const node = findNode(survey, id);
+    return node && work(node, survey);
+  });
+}
+
+function choose(title: string, nodes: readonly Node[], chosen: (id: string) => void): void {
+  const choices = nodes.map((node): Choice => ({
+    label: node.id,
+    detail: kindOf(node).word,
+    choose: () => chosen(node.id),
+  }));
+  useGraphView.setState({ chooser: { title, choices } });
+}
+
+async function create({ id, file, text }: NewNode): Promise<void> {
+  if (useProject.getState().files.has(file)) throw new UserError(`${file} exists already.`);
+  if (await editFiles(`add ${id}`, { [file]: text })) openFile(file);
+}
+
+export function addTransform(input?: string): void {
+  act(async (survey) => {
+    const { project } = survey;
+    const from = findNode(survey, input);
+    const name = await prompt(from ? `New transform of ${from.name}` : 'New transform', {
+      label: 'Name',
+      initial: freeName(project, 'transform', from ? `${from.name}_next` : 'new_transform'),
+      confirmLabel: 'Add transform',
+      validate: (value) => nameProblem(project, 'transform', value),
+    });
+    if (name) await create(newTransform(project, name, input));
+  });
+}
+
+export function addSource(): void {
+  act(async ({ project, sourceFiles }) => {
+    const read = new Set([...sourceFiles.values()].flatMap(Object.keys));
+    const paths = [...useProject.getState().files.keys()];
+    const path = await prompt('New source', {
+      label: 'File or pattern',
+      initial: paths.find((each) => each.startsWith('data/') && !read.has(each)) ?? 'data/',
+      hint: 'A path in the project, such as data/orders.csv or data/days/*.csv. To bring in a new file, drop it on the page.',
+      confirmLabel: 'Add source',
+      validate: (value) => (/[^/\s]$/.test(value) ? undefined : 'Name a file, or a pattern for several.'),
+    });
+    if (path) await create(newSource(project, path));
+  });
+}
+
+/** Why `to` cannot read `from`, if it cannot. */
+function connectionProblem(survey: Survey, from: Node, to: Node): string | undefined {
+  if (to.kind === 'source') return `${to.id} is a source, so it reads files and no nodes.`;
+  if (!survey.project.nodes.has(from.id)) return 'A draft cannot be read until it is applied.';
+  if (to.inputs.includes(from.id)) return `${to.id} reads ${from.id} already.`;
+  if (ancestry(allNodes(survey), from.id).has(to.id)) return `That would be a cycle: ${from.id} depends on ${to.id}.`;
+  return undefined;
+}
+
+export function connect(fromId: string, toId: string): void {
+  actOn(toId, (to, survey) => {
+    const from = findNode(survey, fromId);
+    const problem = from && connectionProblem(survey, from, to);
+    if (problem) throw new UserError(problem);
+    const announce = `${to.name} now reads ${fromId}`;
+    return editFiles(`add the input ${fromId}`, { [to.file]: addInput(to, fromId) }, { announce });
+  });
+}
+
+export function disconnect(fromId: string, toId: string): void {
+  useGraphView.setState({ edge: undefined });
+  actOn(toId, (to) => {
+    const announce = `Removed ${fromId} from the inputs of ${to.name}`;
+    return editFiles(`remove the input ${fromId}`, { [to.file]: removeInput(to, fromId) }, { announce });
+  });
+}
+
+export function chooseInput(id: string): void {
+  actOn(id, (to, survey) => {
+    const below = progeny(allNodes(survey), id);
+    const offered = [...survey.project.nodes.values()].filter(
+      (node) => !below.has(node.id) && !to.inputs.includes(node.id),
+    );
+    choose(`Add an input to ${to.name}`, offered, (from) => connect(from, id));
+  });
+}
+
+export function deleteNode(id: string): void {
+  actOn(id, (node, survey) => {
+    const others = allNodes(survey).filter((other) => other !== node);
+    const sharing = others.filter(({ file }) => file === node.file).map((other) => other.id);
+    if (sharing.length > 0)
+      throw new UserError(`${node.file} also defines ${listOf(sharing, 3)}.`, {
+        fix: 'Delete the function in the editor.',
+      });
+    const readers = others.filter(({ inputs }) => inputs.includes(id)).map(({ name }) => name);
+    const announce = `Deleted ${id}${readers.length > 0 ? `, which is read by ${listOf(readers, 3)}` : ''}`;
+    return editFiles(`delete ${id}`, { [node.file]: null }, { announce });
+  });
+}
+
+export function searchNodes(): void {
+  act((survey) =>
+    choose('Find a node', allNodes(survey), (id) => {
+      showNode(id);
+      useGraphView.setState({ visit: { id } });
+    }),
+  );
+}
+
+export function chooseColumn(id: string): void {
+  actOn(id, async (node, survey) => {
+    const { result } = await opened().evaluator.result(survey, node, {});
+    const choices = result.columns.map(({ name, type }) => ({
+      label: name,
+      detail: type,
+      choose: () => showLineage(id, name),
+    }));
+    useGraphView.setState({ chooser: { title: `Trace a column of ${node.name}`, choices } });
+  });
+}

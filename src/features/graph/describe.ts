@@ -1,0 +1,118 @@
+/** What a node's card says, for the pane and the saved image alike. */
+import { Box, Braces, ChartColumn, Database, ShieldCheck, SquareFunction, type LucideIcon } from 'lucide-react';
+import type { Diagnostic } from '../../core/diagnostic';
+import type { Flag, NodePlan, Survey } from '../../core/plan/model';
+import type { Node } from '../../core/project/model';
+import { count, formatDuration, groupDigits } from '../../core/words';
+import type { NodeState } from '../../state/node-state';
+import type { Tone } from '../../ui/Badge';
+import { STATUSES, type Status } from '../../ui/StatusIcon';
+
+export interface Kind {
+  word: string;
+  icon: LucideIcon;
+  /** A colour token. */
+  token: string;
+}
+
+export interface Mark {
+  text: string;
+  tone: Tone;
+  hint: string;
+}
+
+export interface Description {
+  kind: Kind;
+  /** The icon and the word. A rule that only warns is fresh, and looks like a warning. */
+  look: Status;
+  word: string;
+  detail: string;
+  flags: readonly string[];
+  warning?: Mark;
+  asOf?: Mark;
+  isIncremental: boolean;
+}
+
+const KINDS: Readonly<Record<string, Kind>> = {
+  source: { word: 'Source', icon: Database, token: '--kind-source' },
+  transform: { word: 'SQL', icon: SquareFunction, token: '--kind-transform' },
+  python: { word: 'Python', icon: Braces, token: '--kind-python' },
+  rule: { word: 'Rule', icon: ShieldCheck, token: '--kind-rule' },
+  profile: { word: 'Profile', icon: ChartColumn, token: '--kind-profile' },
+};
+
+const FLAGS: Readonly<Record<Flag | 'multiplies', { text: string; hint: string }>> = {
+  differs: { text: 'differs', hint: 'Some slices differ from a full load.' },
+  outdated: { text: 'outdated', hint: 'Some slices were loaded before the last edit.' },
+  multiplies: { text: 'join adds rows', hint: 'A join multiplies rows.' },
+  unverified: { text: 'unverified', hint: 'An input changed, and some slices have not been checked since.' },
+  upstream: { text: 'upstream', hint: 'A node upstream has slices that may not equal a full load.' },
+  warning: { text: 'warning', hint: 'See Problems.' },
+};
+
+const VERDICTS = { pass: 'Passed', warn: 'Warned', fail: 'Failed' };
+
+export function kindOf({ kind, file }: Node): Kind {
+  const known = KINDS[kind === 'transform' && file.endsWith('.py') ? 'python' : kind];
+  return known ?? { word: kind.replaceAll('_', ' '), icon: Box, token: '--kind-other' };
+}
+
+/** Short enough for an edge: `12,345`, `1.2M`. */
+export function shortCount(rows: number): string {
+  if (rows < 100_000) return groupDigits(rows);
+  return rows < 999_500 ? `${Math.round(rows / 1000)}k` : `${Number((rows / 1e6).toFixed(1))}M`;
+}
+
+function detailOf(node: Node, { status, reason, record }: NodeState): string {
+  if (status === 'draft') return node.diagnostics.find(({ severity }) => severity === 'error')?.cause ?? 'Draft';
+  if (status !== 'fresh') return reason ? reason.replace(/\.$/, '') : STATUSES[status].word;
+  const outcome = record?.result
+    ? count(record.result.rows, 'row')
+    : record?.verdict && VERDICTS[record.verdict.outcome];
+  const time = record?.milliseconds === undefined ? undefined : formatDuration(record.milliseconds);
+  return [outcome, time].filter(Boolean).join(' · ');
+}
+
+function warningOf(flags: readonly string[], diagnostics: readonly Diagnostic[]): Mark | undefined {
+  const [first, ...more] = Object.entries(FLAGS).flatMap(([flag, words]) => (flags.includes(flag) ? [words] : []));
+  if (!first) return undefined;
+  const causes = diagnostics.filter(({ severity }) => severity === 'warning').map(({ cause }) => cause);
+  const others = more.filter((words) => words !== FLAGS.warning).length;
+  return {
+    text: others > 0 ? `${first.text} +${others}` : first.text,
+    tone: 'warning',
+    hint: causes.join('\n') || first.hint,
+  };
+}
+
+function asOfMark(builtAt: string): Mark {
+  const [day, time] = [builtAt.slice(0, 10), builtAt.slice(11, 16)];
+  return { text: `as of ${day}`, tone: 'neutral', hint: `It reads the clock, which stood at ${day} ${time} UTC.` };
+}
+
+export function describeNode(
+  node: Node,
+  state: NodeState,
+  plan: NodePlan | undefined,
+  joinWarnings: readonly Diagnostic[] = [],
+): Description {
+  const { status, record } = state;
+  const verdict = status === 'fresh' ? record?.verdict?.outcome : undefined;
+  const flags = [...(plan?.flags ?? []), ...(joinWarnings.length > 0 ? ['multiplies'] : [])];
+  const builtAt = node.meaning.clock === '' ? undefined : record?.builtAt;
+  return {
+    kind: kindOf(node),
+    look: verdict === 'warn' ? 'warning' : status,
+    word: verdict ? VERDICTS[verdict] : STATUSES[status].word,
+    detail: detailOf(node, state),
+    flags,
+    warning: warningOf(flags, [...(plan?.diagnostics ?? []), ...joinWarnings]),
+    asOf: builtAt === undefined ? undefined : asOfMark(builtAt),
+    isIncremental: node.body.type === 'sql' && node.body.incremental !== undefined,
+  };
+}
+
+/** The rows that a node hands on. A node that is not fresh has no count, since its old one may be wrong. */
+export function rowsLeaving({ plan, records }: Survey, id: string): number | undefined {
+  return plan.nodes.get(id)?.status === 'fresh' ? records[id]?.result?.rows : undefined;
+}

@@ -1,0 +1,61 @@
+import { Database, Focus, Link2, Link2Off, Play, Route, SquareFunction, Stamp, Trash2 } from 'lucide-react';
+import type { Node } from '../../core/project/model';
+import { runCommand } from '../../state/run';
+import type { MenuEntry } from '../../ui/Menu';
+import { addSource, addTransform, chooseColumn, chooseInput, deleteNode, disconnect } from './actions';
+import { useGraphView } from './graph-view';
+
+export function addEntries(selected: Node | undefined, disabled: boolean): MenuEntry[] {
+  const input = selected && hasReaders(selected) ? selected : undefined;
+  return [
+    { label: 'Source…', icon: Database, disabled, onSelect: addSource },
+    {
+      label: input ? `Transform of ${input.name}…` : 'Transform…',
+      icon: SquareFunction,
+      disabled,
+      onSelect: () => addTransform(input?.id),
+    },
+  ];
+}
+
+export function isDraft({ id }: Node): boolean {
+  return id.startsWith('draft.');
+}
+
+/** Whether another node can read its rows. */
+export function hasReaders(node: Node): boolean {
+  return !isDraft(node) && node.kind !== 'rule';
+}
+
+export function removeEdgeEntry(from: string, to: string, disabled: boolean): MenuEntry {
+  return { label: `Remove input ${from}`, icon: Link2Off, disabled, onSelect: () => disconnect(from, to) };
+}
+
+/** `disabled` is for a tab that cannot write. */
+export function nodeEntries(node: Node, disabled: boolean): MenuEntry[] {
+  const { id, file, kind, inputs } = node;
+  return [
+    { heading: id },
+    isDraft(node)
+      ? { label: 'Apply draft', icon: Stamp, disabled, onSelect: () => void runCommand(['apply', file]) }
+      : { label: 'Run up to here', icon: Play, disabled, onSelect: () => void runCommand(['run', '--select', id]) },
+    {
+      label: 'Focus on its relatives',
+      icon: Focus,
+      shortcut: 'F',
+      onSelect: () => useGraphView.setState({ focus: id }),
+    },
+    kind !== 'rule' && { label: 'Trace a column…', icon: Route, onSelect: () => chooseColumn(id) },
+    'separator',
+    hasReaders(node) && {
+      label: 'Add a transform of it…',
+      icon: SquareFunction,
+      disabled,
+      onSelect: () => addTransform(id),
+    },
+    kind !== 'source' && { label: 'Add an input…', icon: Link2, disabled, onSelect: () => chooseInput(id) },
+    ...inputs.map((input) => removeEdgeEntry(input, id, disabled)),
+    'separator',
+    { label: 'Delete', icon: Trash2, shortcut: 'Delete', danger: true, disabled, onSelect: () => deleteNode(id) },
+  ];
+}

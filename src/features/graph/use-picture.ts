@@ -1,0 +1,59 @@
+import { useState } from 'react';
+import type { Survey } from '../../core/plan/model';
+import { allNodes, useProject } from '../../state/project';
+import { useGraphView } from './graph-view';
+import { adjust } from './layout/adjust';
+import { arrange } from './layout/arrange';
+import type { Layout, Shape, Size } from './layout/model';
+import { route, type Route } from './layout/route';
+import { ancestry, progeny } from './relatives';
+
+/** Where everything on the graph is drawn. */
+export interface Picture {
+  layout: Layout;
+  routes: readonly Route[];
+  /** The node whose relatives alone are shown. */
+  focus?: string;
+  /** Changes when the nodes have been laid out afresh, rather than adjusted. */
+  edition: string;
+}
+
+interface Drawn {
+  outline: string;
+  focus: string | undefined;
+  tidied: number;
+  /** Of all the nodes, kept while some are in focus. */
+  whole: Layout;
+  picture: Picture;
+}
+
+/** As text, so that an edit which leaves the nodes and edges alone draws nothing again. */
+function outlineOf(survey: Survey | undefined): string {
+  return JSON.stringify(allNodes(survey).map(({ id, file, inputs }): Shape => ({ id, file, inputs })));
+}
+
+function draw(asked: Pick<Drawn, 'outline' | 'focus' | 'tidied'>, before: Drawn | undefined, pane: Size): Drawn {
+  const all = JSON.parse(asked.outline) as Shape[];
+  const kept = before?.tidied === asked.tidied ? before : undefined;
+  const whole = adjust(all, kept?.whole, pane);
+  const focus = asked.focus !== undefined && whole.spots.has(asked.focus) ? asked.focus : undefined;
+  const relatives = focus === undefined ? undefined : new Set([...ancestry(all, focus), ...progeny(all, focus)]);
+  const shapes = all.filter(({ id }) => relatives?.has(id) ?? true);
+  const part = (): Layout =>
+    kept && kept.picture.focus === focus ? adjust(shapes, kept.picture.layout, pane) : arrange(shapes, pane);
+  const layout = relatives ? part() : whole;
+  const edition = `${asked.tidied} ${focus} ${layout.direction}`;
+  return { ...asked, whole, picture: { layout, routes: route(shapes, layout), focus, edition } };
+}
+
+/** Each picture is made from the one before, which is what keeps nodes where they were. */
+export function usePicture(pane: Size | undefined): Picture | undefined {
+  const outline = useProject(({ survey }) => outlineOf(survey));
+  const focus = useGraphView((view) => view.focus);
+  const tidied = useGraphView((view) => view.tidied);
+  const [drawn, setDrawn] = useState<Drawn>();
+  if (!pane || (drawn?.outline === outline && drawn.focus === focus && drawn.tidied === tidied)) return drawn?.picture;
+  const next = draw({ outline, focus, tidied }, drawn, pane);
+  setDrawn(next);
+  return next.picture;
+}
