@@ -5,11 +5,10 @@ import { Unfollowable, type Call, type Expression, type Query } from './syntax';
 const CONSTANTS = /^(null|true|false|current_(date|time|timestamp)|localtime|localtimestamp)$/;
 const UNITS = /^((year|quarter|month|week|day|hour|minute|(milli|micro)?second|decade)s?|century|centuries)$/;
 const FRAME_WORDS = /^(rows|range|groups|between|and|unbounded|preceding|following|exclude|no|others|ties|group)$/;
-const INFIX = [
-  ...['and', 'or', 'between', 'in', 'like', 'ilike', 'glob', 'escape', 'similar to', 'at time zone'],
-  ...['not between', 'not in', 'not like', 'not ilike', 'not similar to'],
-  ...['is distinct from', 'is not distinct from', 'is not', 'is'],
-].map((words) => words.split(' '));
+const INFIX = `and, or, between, in, like, ilike, glob, escape, similar to, at time zone, not between, not in, not like,
+  not ilike, not similar to, is distinct from, is not distinct from, is not, is`
+  .split(/,\s+/)
+  .map((words) => words.split(' '));
 
 export class ExpressionParser {
   private readonly cursor: Cursor;
@@ -26,7 +25,8 @@ export class ExpressionParser {
   read(what: 'expression' | 'window' | 'arguments' = 'expression'): Expression {
     const { cursor, found } = this;
     const [first, from] = [cursor.peek(), cursor.at];
-    cursor.nested(() => this[what]());
+    const parts = { expression: () => this.expression(), window: () => this.window(), arguments: () => this.arguments() };
+    cursor.nested<unknown>(parts[what]);
     const [name] = found.names;
     if (name && cursor.at - from === name.length * 2 - 1) found.name = name;
     if (cursor.at - from === 1 && first?.type === 'number') found.position = Number(first.text);
