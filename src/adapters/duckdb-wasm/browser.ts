@@ -3,6 +3,7 @@ import wasmUrl from '@duckdb/duckdb-wasm/dist/duckdb-eh.wasm?url';
 import { tableFromIPC } from 'apache-arrow';
 import { randomId } from '../../core/hash';
 import type { EngineState } from '../../core/library';
+import { workerParquet } from '../converter/worker-converter';
 import type { Connection, Database } from '../duckdb/database';
 import { toBlob } from '../indexeddb/schema';
 import { DuckDbWorker } from './browser-worker';
@@ -63,6 +64,7 @@ export async function startBrowserDatabase(onState: (state: EngineState) => void
 
   return {
     folder: FOLDER,
+    parquet: workerParquet,
     get alive() {
       return worker.alive;
     },

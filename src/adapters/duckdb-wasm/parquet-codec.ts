@@ -5,15 +5,27 @@ import type { ParquetCodec } from '../duckdb/parquet';
 type Library = typeof parquet;
 
 const BATCH_ROWS = 122_880;
+/** A large file is decoded in parts of about this size, so that it is never in memory twice over. */
+const PART_BYTES = 2 ** 26;
 
 /** Parquet by way of parquet-wasm, on the calling thread. */
 export function parquetCodec(load: () => Promise<Library>): ParquetCodec {
   return {
-    async *decode(bytes) {
-      const { readParquet } = await load();
-      const content = new Uint8Array(await bytes.arrayBuffer());
+    async decode(bytes, first) {
+      const { ParquetFile } = await load();
+      const blob = bytes instanceof Blob ? bytes : new Blob([await bytes.arrayBuffer()]);
       try {
-        yield readParquet(content, { batchSize: BATCH_ROWS }).intoIPCStream();
+        const file = await ParquetFile.fromFile(blob);
+        const groups = file.metadata().rowGroups();
+        const rowGroups: number[] = [];
+        let next = first;
+        for (let size = 0; next < groups.length && size < PART_BYTES; next += 1) {
+          size += groups[next]!.totalByteSize();
+          rowGroups.push(next);
+        }
+        const ipc = (await file.read({ rowGroups, batchSize: BATCH_ROWS })).intoIPCStream();
+        file.free();
+        return { ipc, ...(next < groups.length && { next }) };
       } catch (error) {
         throw new UserError(
           `The Parquet file is damaged, or uses a feature that cannot be read (${messageOf(error)}).`,

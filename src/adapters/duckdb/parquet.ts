@@ -7,8 +7,8 @@ import type { Connection, Database } from './database';
 
 /** Converts between Parquet and Arrow IPC streams, for a build without the extension. */
 export interface ParquetCodec {
-  /** The file in parts that have the same columns. There is always at least one. */
-  decode(bytes: Bytes): AsyncIterable<Uint8Array>;
+  /** Some of the file's row groups, starting at `first`. `next` is where to go on, unless these are the last. */
+  decode(bytes: Bytes, first: number): Promise<{ ipc: Uint8Array; next?: number }>;
   encode(ipc: Uint8Array): Promise<Bytes>;
 }
 
@@ -26,7 +26,9 @@ async function throughArrow(
   bytes: Bytes,
 ): Promise<Table> {
   let table: Table | undefined;
-  for await (const ipc of codec.decode(bytes)) {
+  for (let first: number | undefined = 0; first !== undefined;) {
+    const { ipc, next } = await codec.decode(bytes, first);
+    first = next;
     const [bare, sql] = newTable();
     await connection.insertArrow!(bare, ipc);
     if (table) {

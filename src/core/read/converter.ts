@@ -8,6 +8,7 @@ async function scan(file: DataFile, watch: Watch): Promise<Evidence> {
   const layout = await detectFormat(file);
   // The engine knows a Parquet file's columns better than a scan could.
   if (layout.format === 'parquet') return { layout, rows: 0, longestLine: 0, fields: [], notes: [] };
+  if (layout.format === 'excel') return (await import('./xlsx/xlsx')).scanWorkbook(file, watch);
   const scanText = layout.format === 'json' ? scanJson : scanCsv;
   return scanInAnyEncoding(file, layout, (decoded) => scanText(file, decoded, watch));
 }
@@ -18,6 +19,8 @@ export const localConverter: Converter = {
   scan: async (file, watch) => JSON.parse(JSON.stringify(await scan(file, watch))) as Evidence,
 
   async rewrite(file, evidence, readings, watch) {
-    return (evidence.layout.format === 'json' ? rewriteJson : rewriteCsv)(file, evidence, readings, watch);
+    const { format } = evidence.layout;
+    if (format === 'excel') return (await import('./xlsx/xlsx')).rewriteWorkbook(file, evidence, readings, watch);
+    return (format === 'json' ? rewriteJson : rewriteCsv)(file, evidence, readings, watch);
   },
 };

@@ -8,8 +8,8 @@ const NEEDS_REWRITE: readonly Shape[] = ['formatted', 'padded', 'marker', 'error
 const LEAST_LINE_LIMIT = 2 ** 16;
 const BUFFER = 2 ** 23;
 
-function isPlain({ seen }: Field, { type, pinned, decimal }: Reading): boolean {
-  if (type === 'VARCHAR') return true;
+function isPlain({ seen }: Field, { type, pinned, decimal, unguard }: Reading): boolean {
+  if (type === 'VARCHAR') return !(unguard && seen.guarded);
   if (pinned || NEEDS_REWRITE.some((shape) => seen[shape])) return false;
   return !(decimal === ',' && seen['dot-three']) && !(seen.exponent && type !== 'DOUBLE');
 }

@@ -6,7 +6,7 @@ import { customsOf, type Customs } from './customs';
 import { asText, decideMark, decideMoment, decideNumber, setParam, type Doubt, type Verdict } from './decide-scalar';
 import { commonType } from './declared-types';
 import { checkColumnCount, LIMITS } from './limits';
-import { firstSighting, mergeFields, type MergedField, type Sighting } from './merge';
+import { firstSighting, mergeFields, type MergedField } from './merge';
 import type { Evidence, FileNote, Reading } from './model';
 import type { ReadOptions } from './options';
 import { converterOf } from './values/convert';
@@ -81,9 +81,10 @@ function tell({ notes }: Context, { at: { file, line }, ...note }: Doubt): void 
 /** Shows each conversion beyond the plain one by its first example. */
 function tellConversions(field: MergedField, reading: Reading, context: Context): void {
   const convert = converterOf(reading);
-  const isGrouped = reading.decimal === ',' ? field.seen['dot-three'] : undefined;
-  const examples = new Set([field.seen.formatted ?? isGrouped, field.seen.marker, field.seen.nan, field.seen.error]);
-  for (const at of [...examples].filter((example): example is Sighting => example !== undefined)) {
+  const { seen } = field;
+  const respelled = seen.formatted ?? (reading.decimal === ',' ? seen['dot-three'] : undefined);
+  for (const at of [respelled, seen.marker, seen.nan, seen.error, seen.guarded]) {
+    if (!at) continue;
     const value = convert(at.text);
     if (value === undefined || value === at.text) continue;
     const cause = `In ${reading.name}, "${at.text}" is read as ${value ?? 'NULL'}.`;
@@ -109,13 +110,13 @@ function decideField(field: MergedField, path: string, context: Context): Readin
     };
   }
   const { doubt, ...verdict } = decideScalar(field, context);
-  const reading = { name, ...verdict };
+  const reading: Reading = { name, ...verdict, ...(field.seen.guarded && { unguard: true }) };
   // Only a whole column can be pinned.
   const canAct = path === name || doubt?.level === 'question';
   const action = canAct ? {} : { fix: undefined, repairs: undefined };
   if (doubt) tell(context, { ...doubt, ...action, cause: `${path} stays text: ${doubt.cause}` });
-  if (reading.type !== 'VARCHAR') tellConversions(field, { ...reading, name: path }, context);
-  else if (field.seen.padded?.text.trim() && !field.seen.padded.text.includes('\n')) tellPadding(field, context);
+  tellConversions(field, { ...reading, name: path }, context);
+  if (reading.type === 'VARCHAR' && /^ +\S|\S +$/.test(field.seen.padded?.text ?? '')) tellPadding(field, context);
   return reading;
 }
 

@@ -98,6 +98,8 @@ export interface Reading {
   dayFirst?: boolean;
   /** The user chose the type, so looser spellings count, and a value that does not fit is an error. */
   pinned?: boolean;
+  /** Whether the apostrophe before what looks like a formula is dropped. */
+  unguard?: boolean;
   fields?: Reading[];
   items?: Reading;
 }

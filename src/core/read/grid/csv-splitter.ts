@@ -2,10 +2,11 @@ import { UserError } from '../../diagnostic';
 import { joinChunks, type Chunk, type Piece } from '../chunks';
 import { checkRowSize } from '../limits';
 import type { CsvDialect } from '../model';
+import { unguardFormula } from '../values/formulas';
 import type { Tally } from '../values/tally';
 import { TextRow, type Row, type Visit } from './row';
 
-const [TAB, LF, CR, SPACE] = [9, 10, 13, 32];
+const [TAB, LF, CR, SPACE, APOSTROPHE] = [9, 10, 13, 32, 39];
 const [BARE, QUOTED, ESCAPED] = [0, 1, 2];
 const [UNFINISHED, NOT_A_QUOTE] = [-1, -2];
 const QUOTE_FIX = 'Close the quote, or set params.quote to "" if quotes mean nothing in this file.';
@@ -183,7 +184,13 @@ export class CsvSplitter implements Row {
       const end = ends[position]!;
       const tally = tallies[position]!;
       if (start < end && !tally.skim(bytes, start, end)) tally.add(this.text(position), this.line);
+      if (bytes[start] === APOSTROPHE && this.quoting[position] !== BARE) this.markIfGuarded(tally, position);
     }
+  }
+
+  private markIfGuarded(tally: Tally, position: number): void {
+    const text = this.text(position);
+    if (unguardFormula(text) !== text) tally.mark('guarded', text, this.line);
   }
 
   keep(): Row {

@@ -15,7 +15,7 @@ class Branch {
   readonly children = new Map<string, Branch>();
   private items: Branch | undefined;
   /** The object that last gave this place a value. */
-  private owner: JsonObject | undefined;
+  owner: JsonObject | undefined;
 
   add(value: Json, line: number, repeats: Lines): void {
     const { tally } = this;
@@ -53,7 +53,7 @@ class Branch {
     }));
   }
 
-  private toField(name: string): Field {
+  toField(name: string): Field {
     return {
       ...this.tally.toField(name),
       ...(this.children.size > 0 && { fields: this.fields() }),

@@ -3,6 +3,7 @@ import { UserError } from '../../diagnostic';
 import { familyOf } from '../../table';
 import type { Reading } from '../model';
 import { momentOfNumber, readMoment, readTime } from './dates';
+import { unguardFormula } from './formulas';
 import { fitsBits, readNumber } from './numbers';
 import { wordShape } from './shapes';
 
@@ -66,7 +67,7 @@ function typedConverter(reading: Reading): Convert {
 }
 
 export function converterOf(reading: Reading): Convert {
-  if (reading.type === 'VARCHAR') return (text) => text;
+  if (reading.type === 'VARCHAR') return reading.unguard ? unguardFormula : (text) => text;
   const convert = typedConverter(reading);
   return (written) => {
     const text = written.trim();

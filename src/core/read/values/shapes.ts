@@ -42,6 +42,8 @@ export type Shape =
   | 'formatted'
   /** With spaces around it. */
   | 'padded'
+  /** Text with an apostrophe that keeps a spreadsheet from running it: `'=1+1`. */
+  | 'guarded'
   | 'object'
   | 'list';
 

@@ -1,0 +1,13 @@
+export const EXPORT_FORMATS = {
+  csv: { label: 'CSV', mediaType: 'text/csv' },
+  jsonl: { label: 'JSON Lines', mediaType: 'application/x-ndjson' },
+  parquet: { label: 'Parquet', mediaType: 'application/vnd.apache.parquet' },
+  xlsx: { label: 'Excel', mediaType: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet' },
+} as const;
+
+/** Also the extension of the file. */
+export type ExportFormat = keyof typeof EXPORT_FORMATS;
+
+export function isExportFormat(name: string): name is ExportFormat {
+  return Object.hasOwn(EXPORT_FORMATS, name);
+}
