@@ -6,6 +6,7 @@ import type { Node } from '../core/project/model';
 import type { RunEvent } from '../core/run/model';
 import type { Result } from '../core/store/manifest';
 import { setLiveDiagnostics } from './diagnostics';
+import { DEBOUNCE_MS } from './preview-timing';
 import { findNode, opened, useProject } from './project';
 import { useRun } from './run';
 import { useView } from './view';
@@ -25,8 +26,6 @@ export interface LivePreview {
   /** What the attempt under way is doing. */
   activity?: string;
 }
-
-export const DEBOUNCE_MS = 120;
 
 export const useLivePreview = create<LivePreview>(() => ({}));
 

@@ -67,6 +67,17 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     },
     load: async () => (await import('./run')).runCommand,
   },
+  diff: {
+    summary: 'Say which rows and columns a run would change, or compare two runs or environments',
+    positionals: ['[NODE...]'],
+    options: {
+      from: { value: 'SIDE', help: 'files, last (the default), last~1 for the run before, or an environment' },
+      to: { value: 'SIDE', help: 'The same; by default the files as they stand' },
+      downstream: { help: "The nodes' descendants too" },
+      key: { value: 'COLUMNS', help: 'Match rows on these' },
+    },
+    load: async () => (await import('./diff')).diff,
+  },
   query: {
     summary: 'Run SQL over the stored results',
     positionals: ['SQL'],

@@ -1,7 +1,7 @@
 /** Round places to cut a range at, for histograms. */
+import { DAY } from '../time';
 
 const SECOND = 1000;
-const DAY = 86_400 * SECOND;
 const TIME_STEPS = [1, 5, 15, 60, 300, 900, 3600, 3 * 3600, 6 * 3600].map((seconds) => seconds * SECOND);
 const DAY_STEPS = [1, 2, 3, 7, 14].map((days) => days * DAY);
 const MONTH = 30.44 * DAY;

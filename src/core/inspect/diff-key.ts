@@ -3,6 +3,8 @@ import { UserError } from '../diagnostic';
 import type { Session } from '../ports';
 import { columnList } from '../sql/quote';
 import { familyOf, findColumn, type Column, type Table } from '../table';
+import { textSql } from './filter';
+import { countRows } from './sheet';
 
 export interface KeyChoice {
   /** The user's own choice, which must identify the rows. Empty compares whole rows. */
@@ -19,14 +21,18 @@ export function namesAnId({ name }: Column): boolean {
   return ID_NAME.test(name) || /[a-z]Id$/.test(name);
 }
 
-/** Id columns, then the leading columns, which is where GROUP BY keys usually stand. */
+/** Id columns, then the leading columns, which is where GROUP BY keys usually stand, then other labels. */
 function guesses(shared: readonly Column[]): Column[][] {
   const isLabel = ({ type }: Column): boolean => !['float', 'decimal'].includes(familyOf(type));
   const ids = shared.filter(namesAnId).slice(0, MOST_GUESSES);
   // A key of every column would match nothing that comparing whole rows does not.
   const leading = shared.slice(0, -1).slice(0, MOST_GUESSES);
   const prefixes = leading.map((_, i) => leading.slice(0, i + 1)).filter((key) => key.every(isLabel));
-  return [...ids.map((id) => [id]), ...prefixes];
+  const others = shared
+    .slice(1)
+    .filter((column) => isLabel(column) && !ids.includes(column))
+    .slice(0, MOST_GUESSES);
+  return [...ids.map((id) => [id]), ...prefixes, ...others.map((other) => [other])];
 }
 
 async function identifies(session: Session, tables: readonly Table[], key: readonly Column[]): Promise<boolean> {
@@ -37,6 +43,14 @@ async function identifies(session: Session, tables: readonly Table[], key: reado
     if (repeats.length > 0) return false;
   }
   return true;
+}
+
+/** A column that the edit itself rewrites may be unique on both sides, and still pair up few rows. */
+async function pairsMostRows(session: Session, tables: readonly Table[], key: readonly Column[]): Promise<boolean> {
+  const keys = tables.map(({ sql }) => `SELECT ${key.map(({ name }) => textSql(name)).join(', ')} FROM ${sql} AS t`);
+  const paired = await countRows(session, { sql: `(${keys.join(' INTERSECT ')})`, columns: key });
+  for (const table of tables) if (2 * paired >= (await countRows(session, table))) return true;
+  return false;
 }
 
 /** Columns among `shared` whose values no two rows of either table have in common; none when there is no key. */
@@ -54,8 +68,9 @@ export async function findKey(
   const known = declared
     .map((names) => names.flatMap((name) => findColumn(shared, name) ?? []))
     .filter((columns, i) => columns.length > 0 && columns.length === declared[i]?.length);
-  for (const candidate of [...known, ...guesses(shared)]) {
-    if (await identifies(session, tables, candidate)) return candidate;
+  for (const candidate of known) if (await identifies(session, tables, candidate)) return candidate;
+  for (const guess of guesses(shared)) {
+    if ((await identifies(session, tables, guess)) && (await pairsMostRows(session, tables, guess))) return guess;
   }
   return [];
 }

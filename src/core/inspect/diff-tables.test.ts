@@ -30,6 +30,12 @@ it('matches an aggregate on its leading columns', async () => {
   expect(await diffOf(sql(1), sql(2))).toMatchObject({ key: ['day', 'shop'], rows: { changed: 3, added: 0 } });
 });
 
+it('does not take a column that the edit rewrites for the key', async () => {
+  const sql = (n) => `SELECT i * ${n} AS amount, 'line ' || i AS line FROM range(4) r(i)`;
+
+  expect(await diffOf(sql(1), sql(10))).toMatchObject({ key: ['line'], rows: { changed: 3, added: 0 } });
+});
+
 it('names added, removed and retyped columns, and does not count a wider type as a changed value', async () => {
   const diff = await diffOf(`SELECT 1 AS id, 2 AS n, 'x' AS old`, `SELECT 1 AS id, 2.00 AS n, 'y' AS new`);
 

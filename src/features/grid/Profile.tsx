@@ -4,6 +4,7 @@ import { describeFilter, equalTo, type Filter } from '../../core/inspect/filter'
 import type { Result } from '../../core/store/manifest';
 import type { Column } from '../../core/table';
 import { count, groupDigits } from '../../core/words';
+import { compactNumber } from '../../ui/numbers';
 import styles from './Profile.module.css';
 import { useProfile } from './use-profile';
 
@@ -15,7 +16,6 @@ interface ProfileProps {
   onFilter(filter: Filter | undefined): void;
 }
 
-const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 const LONGEST_LABEL = 120;
 
 /** `≥ 10 and < 20`, or for one value the value. */
@@ -57,12 +57,12 @@ export function HeaderProfile(props: ProfileProps): ReactNode {
           );
         })}
       </div>
-      <span>{compact.format(profile.distinct)} distinct</span>
+      <span>{compactNumber(profile.distinct)} distinct</span>
       <div className={styles.foot}>
         <span className={styles.label} title={summary}>
           {summary}
         </span>
-        {profile.nulls > 0 && <span className={styles.nulls}>{compact.format(profile.nulls)} null</span>}
+        {profile.nulls > 0 && <span className={styles.nulls}>{compactNumber(profile.nulls)} null</span>}
       </div>
     </div>
   );

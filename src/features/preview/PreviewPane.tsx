@@ -1,10 +1,11 @@
 import { Table2 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import { Suspense, useState, type ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { findNode, useProject } from '../../state/project';
 import { showPreviewView, useView } from '../../state/view';
 import { EmptyState } from '../../ui/EmptyState';
 import { ToolSlot } from '../../ui/PaneTools';
+import { Slot } from '../../ui/Slot';
 import styles from './PreviewPane.module.css';
 import { VIEWS } from './views';
 
@@ -41,9 +42,9 @@ export function PreviewPane(): ReactNode {
       </div>
       <Tabs.Content className={styles.content} value={view.id} tabIndex={-1}>
         <ToolSlot value={slot}>
-          <Suspense>
-            <view.Component key={node.id} node={node} />
-          </Suspense>
+          <Slot key={`${view.id} ${node.id}`} name={view.label}>
+            <view.Component node={node} />
+          </Slot>
         </ToolSlot>
       </Tabs.Content>
     </Tabs.Root>

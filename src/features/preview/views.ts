@@ -1,24 +1,29 @@
-import { lazy, type ComponentType } from 'react';
+import type { ComponentType } from 'react';
 import type { Node } from '../../core/project/model';
 import { hasRows } from '../../state/live-preview';
+import { lazyExport } from '../../ui/Slot';
 import { RowsView } from './RowsView';
 
 export interface ViewProps {
   node: Node;
 }
 
+type View = ComponentType<ViewProps>;
+
 export interface PreviewView {
   id: string;
   label: string;
   appliesTo(node: Node): boolean;
   /** It may put a title and tools in the pane's bar with `PaneTools`. */
-  Component: ComponentType<ViewProps>;
+  Component: View;
 }
 
-const ChartView = lazy(async () => ({ default: (await import('../chart/ChartView')).ChartView }));
+const ChartView: View = lazyExport(() => import('../chart/ChartView'), 'ChartView');
+const ChangesView: View = lazyExport(() => import('../diff/ChangesView'), 'ChangesView');
 
 /** The tabs of the preview pane. The first that applies is a node's default. */
 export const VIEWS: readonly PreviewView[] = [
   { id: 'rows', label: 'Rows', appliesTo: hasRows, Component: RowsView },
   { id: 'chart', label: 'Chart', appliesTo: hasRows, Component: ChartView },
+  { id: 'changes', label: 'Changes', appliesTo: hasRows, Component: ChangesView },
 ];

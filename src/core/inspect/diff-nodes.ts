@@ -1,0 +1,79 @@
+import { messageOf, UserError } from '../diagnostic';
+import type { Survey } from '../plan/model';
+import { isSettings } from '../project/yaml-file';
+import type { Result } from '../store/manifest';
+import { withSession, type Workspace } from '../workspace';
+import { diffTables, type TableDiff } from './diff-tables';
+import type { Evaluator } from './evaluate';
+import type { Version } from './versions';
+
+export interface Comparison {
+  workspace: Workspace;
+  evaluator: Evaluator;
+  survey: Survey;
+  from: Version;
+  to: Version;
+  signal?: AbortSignal;
+}
+
+export type NodeDiff = { id: string; diff: TableDiff; note?: string } | { id: string; problem: string };
+
+/** A draft stands for the node that it would replace. */
+function storedId(id: string): string {
+  return id.replace(/^draft\./, '');
+}
+
+async function resultIn(
+  { evaluator, survey, signal }: Comparison,
+  { records }: Version,
+  id: string,
+): Promise<Result | undefined> {
+  if (records) {
+    // The key finds a node under the name that it had then.
+    const key = survey.records[storedId(id)]?.key;
+    return (Object.values(records).find((record) => record.key === key) ?? records[storedId(id)])?.result;
+  }
+  const node = survey.project.nodes.get(id) ?? survey.project.drafts.find((draft) => draft.id === id);
+  return node && (await evaluator.result(survey, node, { signal })).result;
+}
+
+/** Its `unique_key`, and the columns of the uniqueness rules that check it. */
+function declaredKeys({ project }: Survey, id: string): (readonly string[])[] {
+  const body = project.nodes.get(id)?.body;
+  const checks = [...project.nodes.values()]
+    .filter(({ kind, inputs }) => kind === 'rule' && inputs[0] === id)
+    .flatMap(({ settings }) => [settings.rule].flat().filter(isSettings))
+    .filter(({ type }) => type === 'uniqueness');
+  const own = body?.type === 'sql' ? body.incremental?.uniqueKey : undefined;
+  return [own ?? [], ...checks.map(({ columns }) => [columns].flat().map(String))];
+}
+
+function unchanged({ columns, rows }: Result): TableDiff {
+  return {
+    columns: columns.map((column) => ({ ...column, changedRows: 0 })),
+    key: [],
+    rows: { before: rows, after: rows, added: 0, removed: 0, changed: 0 },
+    sample: [],
+  };
+}
+
+/** How one node differs between two versions. A node that cannot be computed or compared has a `problem`. */
+export async function diffNode(comparison: Comparison, id: string, key?: readonly string[]): Promise<NodeDiff> {
+  const { workspace, survey, from, to, signal } = comparison;
+  try {
+    const before = await resultIn(comparison, from, id);
+    const after = await resultIn(comparison, to, id);
+    const either = after ?? before;
+    if (!either) throw new UserError('It has no table on either side.');
+    if (before?.digest === after?.digest) return { id, diff: unchanged(either) };
+    const nothing = { columns: either.columns, segments: [] };
+    const choice = { key: before && after ? key : [], declared: declaredKeys(survey, storedId(id)) };
+    const diff = await withSession(workspace.engine, signal, async (session) =>
+      diffTables(session, await session.open(before ?? nothing), await session.open(after ?? nothing), choice),
+    );
+    return { id, diff, note: before && after ? undefined : before ? 'The table is gone.' : 'The table is new.' };
+  } catch (error) {
+    signal?.throwIfAborted();
+    return { id, problem: messageOf(error) };
+  }
+}
