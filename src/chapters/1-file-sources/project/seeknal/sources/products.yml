@@ -1,0 +1,4 @@
+kind: source
+name: products
+source: csv
+table: data/products.csv

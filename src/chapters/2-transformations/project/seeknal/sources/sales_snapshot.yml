@@ -1,0 +1,4 @@
+kind: source
+name: sales_snapshot
+source: parquet
+table: data/sales_snapshot.parquet

@@ -1,0 +1,4 @@
+kind: source
+name: raw_orders
+source: csv
+table: data/orders.csv

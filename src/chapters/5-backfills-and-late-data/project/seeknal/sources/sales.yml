@@ -1,0 +1,4 @@
+kind: source
+name: sales
+source: csv
+table: data/sales/*.csv

@@ -1,0 +1,4 @@
+kind: source
+name: raw_customers
+source: csv
+table: data/customers.csv

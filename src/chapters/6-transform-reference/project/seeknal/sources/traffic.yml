@@ -1,0 +1,4 @@
+kind: source
+name: traffic
+source: csv
+table: data/traffic.csv

@@ -1,0 +1,4 @@
+kind: source
+name: sales_events
+source: jsonl
+table: data/sales_events.jsonl

@@ -1,0 +1,110 @@
+/** Checks on what the pipeline holds. */
+import { messageOf } from '../diagnostic';
+import type { Survey } from '../plan/model';
+import { survey } from '../plan/survey';
+import { tableNameOf } from '../project/names';
+import { isDefinitionFile } from '../project/paths';
+import { run } from '../run/run';
+import { headOf } from '../store/heads';
+import type { Verdict } from '../store/manifest';
+import { closest, listOf } from '../words';
+import type { Workspace } from '../workspace';
+import type { Checking } from './check';
+import { compareRows } from './compare';
+import type { CheckOf } from './format';
+import { gapOf } from './gap';
+import { unfinished, wrong, type FileMap, type Miss } from './model';
+import { dayColumnOf, simulatorOf } from './simulator';
+import { rowsOf, trialOf } from './trial';
+
+export function missingNode({ project }: Survey, id: string): Miss {
+  const draft = project.drafts.find((each) => each.id === `draft.${id}`);
+  if (draft) return unfinished(`${id} is still a draft. Add it to the pipeline with \`apply ${draft.file}\`.`);
+  const near = closest(id, project.nodes.keys(), 2);
+  return unfinished(`There is no node ${id} yet.${near ? ` There is a ${near}: is that a slip in its name?` : ''}`);
+}
+
+/** Why the node's stored result cannot be judged, if it cannot. */
+export function notBuilt(current: Survey, id: string): Miss | undefined {
+  const plan = current.plan.nodes.get(id);
+  if (!plan) return missingNode(current, id);
+  if (plan.status === 'fresh') return undefined;
+  const error = plan.diagnostics.find(({ severity }) => severity === 'error');
+  if (error) return wrong(`${id} fails at line ${error.line}: ${error.cause}`);
+  if (plan.status !== 'stale') return wrong(`${id} cannot run: ${plan.reason}.`);
+  return unfinished(current.records[id] ? `${id} is stale: ${plan.reason}. Press Run.` : `${id} has not run yet. Press Run.`);
+}
+
+/** The solution's nodes over the learner's data, which the learner is free to have changed. */
+function solutionOn({ stage, step }: Checking, files: FileMap): Workspace {
+  const definitions = Object.entries(step.solved).filter(([path]) => isDefinitionFile(path));
+  return trialOf(stage.workspace, { ...Object.fromEntries(definitions), ...files }, isDefinitionFile);
+}
+
+export async function checkRows(checking: Checking, { rows: node, key, ignore, trials }: CheckOf<'rows'>): Promise<Miss | undefined> {
+  const { workspace, chapter } = checking.stage;
+  const miss = notBuilt(checking.survey, node);
+  if (miss) return miss;
+  async function difference(learners: Workspace, files: FileMap): Promise<string | undefined> {
+    const wanted = await rowsOf(solutionOn(checking, files), { node });
+    return rowsOf(learners, { node }).then((got) => compareRows(got, wanted, key, ignore), messageOf);
+  }
+
+  const here = await difference(workspace, {});
+  if (here) return wrong(here);
+  for (const { when, files } of [{ when: 'on a second data set', files: chapter.second }, ...trials]) {
+    const there = await difference(trialOf(workspace, files), files);
+    if (there) return wrong(`The rows are right here, but not ${when}. ${there}`);
+  }
+  return undefined;
+}
+
+export async function checkQuery({ stage, survey: production }: Checking, check: CheckOf<'query'>): Promise<Miss | undefined> {
+  const workspace = check.env ? { ...stage.workspace, head: headOf(check.env) } : stage.workspace;
+  const current = check.env ? await survey(workspace) : production;
+  if (check.env && !current.commit) return unfinished(`The environment ${check.env} has no results yet.`);
+  const words = check.query.split(/\W+/);
+  const read = check.allow_stale ? [] : [...current.project.nodes.keys()].filter((id) => words.includes(tableNameOf(id)));
+  const miss = read.map((id) => notBuilt(current, id)).find(Boolean);
+  if (miss) return miss;
+  const got = await rowsOf(workspace, { sql: check.query });
+  const difference = compareRows(got, { columns: got.columns, rows: check.gives }, check.key);
+  return difference ? wrong(difference) : undefined;
+}
+
+export async function checkGap({ stage, survey: current }: Checking, check: CheckOf<'gap'>): Promise<Miss | undefined> {
+  const { simulator } = simulatorOf(stage);
+  const miss = notBuilt(current, simulator.node);
+  if (miss) return miss;
+  const { days } = await gapOf(stage.workspace, simulator.node, dayColumnOf(simulator));
+  if (days.join() === check.gap.join()) return undefined;
+  if (days.length === 0) return unfinished('The table equals a full load, so there is no gap to see yet.');
+  return wrong(`The table differs from a full load on ${listOf(days, 3)}.`);
+}
+
+const VERDICTS = { pass: 'passes', warn: 'warns', fail: 'fails' };
+
+/** A rule has no table to preview, so it is run, on a store that keeps nothing. */
+async function verdictOf(trial: Workspace, id: string): Promise<Verdict['outcome'] | undefined> {
+  let verdict: Verdict | undefined;
+  await run(trial, { mode: 'all' }, {
+    onEvent(event) {
+      if (event.type === 'finished' && event.report.id === id) verdict = event.record?.verdict;
+    },
+  });
+  return verdict?.outcome;
+}
+
+export async function checkRule(checking: Checking, { rule: id, verdict, trials }: CheckOf<'rule'>): Promise<Miss | undefined> {
+  const { stage, survey: current } = checking;
+  const outcome = current.records[id]?.verdict?.outcome;
+  const isJudged = outcome === 'fail' && current.plan.nodes.get(id)?.status === 'failed';
+  const miss = isJudged ? undefined : notBuilt(current, id);
+  if (miss || !outcome) return miss ?? wrong(`${id} gives no verdict.`);
+  if (outcome !== verdict) return wrong(`${id} ${VERDICTS[outcome]}, but here it should ${verdict}.`);
+  for (const { when, files } of trials) {
+    const [got, wanted] = [await verdictOf(trialOf(stage.workspace, files), id), await verdictOf(solutionOn(checking, files), id)];
+    if (got !== wanted) return wrong(`It should ${wanted} ${when}, but it ${got ? VERDICTS[got] : 'does not run'}.`);
+  }
+  return undefined;
+}

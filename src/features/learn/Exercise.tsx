@@ -1,0 +1,96 @@
+import { ArrowRight, Lightbulb } from 'lucide-react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { isQuestion, type Attempt } from '../../core/learn/model';
+import { toastError } from '../../state/notices';
+import { navigate } from '../../state/route';
+import { Button } from '../../ui/Button';
+import { noteStep, useGrading } from './attempt';
+import { Goals } from './Goals';
+import type { StepProps } from './Lesson';
+import styles from './Lesson.module.css';
+import { Prose } from './Prose';
+import { chapterOf, pathTo, useProgress, useShelf } from './shelf';
+import { SimulatorPanel } from './SimulatorPanel';
+import { showStep } from './sitting';
+import { SolutionDialog } from './SolutionDialog';
+
+function Onward({ shelved, step, passed }: StepProps & { passed: boolean }): ReactNode {
+  const { steps } = chapterOf(shelved);
+  const shelf = useShelf();
+  const nextStep = steps[steps.indexOf(step) + 1];
+  const nextChapter = shelved.isAdded ? undefined : shelf.filter(({ isAdded }) => !isAdded)[shelf.indexOf(shelved) + 1];
+  const path = nextStep ? pathTo(shelved, nextStep.id) : nextChapter ? pathTo(nextChapter) : '/learn';
+  return (
+    <Button variant={passed ? 'primary' : 'ghost'} onClick={() => navigate(path)}>
+      {!passed ? 'Skip' : nextStep ? 'Next step' : nextChapter ? 'Next chapter' : 'Finish'}
+      {passed && <ArrowRight aria-hidden />}
+    </Button>
+  );
+}
+
+/** The step that the project is set up for. */
+export function Exercise({ shelved, step, attempt, passed }: StepProps & { attempt: Attempt; passed: boolean }): ReactNode {
+  const grading = useGrading(shelved, step, attempt, passed);
+  const hintsUsed = useProgress(shelved).steps[step.id]?.hints ?? 0;
+  const [hints, setHints] = useState(0);
+  const [showsSolution, setShowsSolution] = useState(false);
+  const body = useRef<HTMLDivElement>(null);
+  const { met, miss } = grading.grade;
+  const current = step.checks[met];
+  const message = grading.asked ? miss?.message : undefined;
+  const isUnderWay = passed || hints > 0 || message !== undefined || Object.keys(attempt.answers).length > 0;
+
+  useEffect(() => void showStep(shelved, step).catch(toastError), [shelved, step]);
+  // What is new is always at the end: an answer, a hint, the next goal.
+  useEffect(() => {
+    if (isUnderWay) body.current?.scrollTo({ top: body.current.scrollHeight, behavior: 'smooth' });
+  }, [isUnderWay, hints, message, met, attempt.answers]);
+
+  function showHint(): void {
+    setHints(hints + 1);
+    noteStep(shelved, step, { hints: Math.max(hintsUsed, hints + 1) });
+  }
+
+  function showSolution(): void {
+    setShowsSolution(true);
+    noteStep(shelved, step, { sawSolution: true });
+  }
+
+  return (
+    <>
+      <div ref={body} className={styles.body} tabIndex={0} role="group" aria-label="Lesson text">
+        <Prose text={step.lesson} />
+        <Goals shelved={shelved} step={step} attempt={attempt} grading={grading} />
+        <div className={styles.notes} aria-live="polite">
+          {passed ? (
+            <div className={styles.note} data-tone="success">
+              <strong className={styles.verdict}>Step passed</strong>
+              <Prose text={step.after} />
+            </div>
+          ) : (
+            step.hints.slice(0, hints).map((hint, index) => (
+              <div key={index} className={styles.note} data-tone="neutral" role="note">
+                <Prose text={hint} />
+              </div>
+            ))
+          )}
+        </div>
+      </div>
+      {step.simulator && <SimulatorPanel shelved={shelved} options={step.simulator} />}
+      <div className={styles.footer}>
+        {!passed && step.hints.length > 0 && (
+          <Button variant="ghost" icon={Lightbulb} disabled={hints === step.hints.length} onClick={showHint}>
+            Hint
+          </Button>
+        )}
+        <Button variant="ghost" onClick={showSolution}>
+          Solution
+        </Button>
+        <span className={styles.spacer} />
+        {(passed || step.optional) && <Onward shelved={shelved} step={step} passed={passed} />}
+        {current && !isQuestion(current) && <Button onClick={grading.check}>Check</Button>}
+      </div>
+      {showsSolution && <SolutionDialog shelved={shelved} step={step} onClose={() => setShowsSolution(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,43 @@
+import { Circle, CircleCheck, CircleDot } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { checkAnswer } from '../../core/learn/check-answers';
+import { isQuestion, type Attempt } from '../../core/learn/model';
+import { noteAnswer, type Grading } from './attempt';
+import { Feedback } from './Feedback';
+import styles from './Goals.module.css';
+import type { StepProps } from './Lesson';
+import { Prose } from './Prose';
+import { Question } from './Question';
+
+const STATES = {
+  met: { Icon: CircleCheck, label: 'Done' },
+  current: { Icon: CircleDot, label: 'To do now' },
+  later: { Icon: Circle, label: 'To do later' },
+};
+
+export function Goals({ shelved, step, attempt, grading }: StepProps & { attempt: Attempt; grading: Grading }): ReactNode {
+  const { grade, pending, asked } = grading;
+  // What comes after an open question would give its answer away.
+  const open = step.checks.findIndex((check, place) => isQuestion(check) && checkAnswer(check, attempt.answers[place]));
+  return (
+    <ol className={styles.goals} aria-label="Goals" aria-busy={pending}>
+      {step.checks.slice(0, open < 0 ? undefined : open + 1).map((check, place) => {
+        const state = place < grade.met ? 'met' : place === grade.met ? 'current' : 'later';
+        const { Icon, label } = STATES[state];
+        return (
+          <li key={place} className={styles.goal} data-state={state}>
+            <Icon className={styles.icon} role="img" aria-label={label} />
+            <div className={styles.content}>
+              <Prose text={check.goal} />
+              {isQuestion(check)
+                ? state !== 'later' && (
+                    <Question check={check} answer={attempt.answers[place]} onAnswer={(answer) => noteAnswer(shelved, place, answer)} />
+                  )
+                : state === 'current' && <Feedback miss={asked && !pending ? grade.miss : undefined} />}
+            </div>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

@@ -1,0 +1,68 @@
+import type { ReactNode } from 'react';
+import { deleteKey, setKey } from '../../core/edit/yaml-text';
+import { count } from '../../core/words';
+import { editFiles } from '../../state/edits';
+import { toastError } from '../../state/notices';
+import { findNode, useSurvey } from '../../state/project';
+import { Select } from '../../ui/Field';
+import { chapterOf, useProgress, type Shelved } from './shelf';
+import styles from './SimulatorPanel.module.css';
+import { act } from './sitting';
+
+const LOOKBACKS = [0, 1, 2, 3, 7].map((days) => count(days, 'day'));
+const KEY = ['incremental', 'unique_key'];
+
+/** The look-back and the strategy of the simulator's node. Both edit its file, apart from the make-believe append. */
+export function LoadControls({ shelved, lookback, strategy }: { shelved: Shelved; lookback: boolean; strategy: boolean }): ReactNode {
+  const { simulator } = chapterOf(shelved);
+  const node = findNode(useSurvey(), simulator?.node);
+  const isAppending = useProgress(shelved).simulation?.appending !== undefined;
+  const incremental = node?.body.type === 'sql' ? node.body.incremental : undefined;
+  const { amount = 0, unit = 'day' } = incremental?.lookback ?? {};
+  const reach = count(amount, amount === 0 ? 'day' : unit);
+  const merges = incremental !== undefined && incremental.uniqueKey.length > 0;
+
+  async function edit(label: string, change: (text: string) => string): Promise<void> {
+    if (node) await editFiles(label, { [node.file]: change(node.text) });
+  }
+
+  async function chooseStrategy(chosen: string): Promise<void> {
+    if (chosen === 'merge' && !merges) await edit('merge by key', (text) => setKey(text, KEY, simulator?.key));
+    if (chosen === 'replace' && merges) await edit('replace slices', (text) => deleteKey(text, KEY));
+    await act(shelved, 'simulate', [{ type: 'simulate', simulate: chosen === 'append' ? 'append' : 'stop-appending' }]);
+  }
+
+  function chooseLookback(chosen: string): Promise<void> {
+    return edit('change the look-back', (text) => setKey(text, ['incremental', 'lookback'], chosen));
+  }
+
+  return (
+    <div className={styles.row}>
+      {lookback && (
+        <label className={styles.choice}>
+          Look-back
+          <Select className={styles.select} disabled={!incremental} value={reach} onChange={({ target }) => chooseLookback(target.value).catch(toastError)}>
+            {[...new Set([...LOOKBACKS, reach])].map((each) => (
+              <option key={each}>{each}</option>
+            ))}
+          </Select>
+        </label>
+      )}
+      {strategy && (
+        <label className={styles.choice}>
+          Strategy
+          <Select
+            className={styles.select}
+            disabled={!incremental}
+            value={isAppending ? 'append' : merges ? 'merge' : 'replace'}
+            onChange={({ target }) => chooseStrategy(target.value).catch(toastError)}
+          >
+            <option value="replace">Replace</option>
+            <option value="merge">Merge</option>
+            <option value="append">Append</option>
+          </Select>
+        </label>
+      )}
+    </div>
+  );
+}

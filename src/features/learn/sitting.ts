@@ -1,0 +1,85 @@
+/** The chapter that is open: its project, and moving that project from step to step. */
+import { create } from 'zustand';
+import { executeLine } from '../../core/commands/execute';
+import type { CommandContext } from '../../core/commands/model';
+import type { Action, Stage, Step } from '../../core/learn/model';
+import { learnersFile, perform, replayTo } from '../../core/learn/play';
+import { headCommit } from '../../core/learn/runs';
+import { simulatedTime } from '../../core/learn/simulator';
+import { PRODUCTION } from '../../core/store/manifest';
+import { loadPreferences } from '../../state/preferences';
+import { opened, useProject } from '../../state/project';
+import { createProject, openProject } from '../../state/projects';
+import { runTask } from '../../state/run';
+import { openFile, showPreviewView, showTab } from '../../state/view';
+import { chapterOf, progressOf, projectIdOf, saveProgress, type Shelved } from './shelf';
+
+interface Sitting {
+  /** Set while the project is being set up for a step. */
+  preparing?: { fraction?: number };
+  problem?: string;
+}
+
+export const useSitting = create<Sitting>(() => ({}));
+
+/** Without a context it can be looked at, but cannot run commands. */
+export function stageOf(shelved: Shelved, context?: CommandContext): Stage {
+  // The learner may have switched to an environment, but a chapter speaks of production.
+  const workspace = { ...opened().workspace, head: PRODUCTION };
+  return {
+    chapter: chapterOf(shelved),
+    workspace,
+    get simulation() {
+      return progressOf(shelved).simulation;
+    },
+    set simulation(simulation) {
+      saveProgress(shelved, { simulation });
+    },
+    async run(line) {
+      const report = await executeLine(line, { ...context, workspace, confirm: async () => true });
+      context?.signal?.throwIfAborted();
+      return report;
+    },
+  };
+}
+
+export async function openChapter(shelved: Shelved): Promise<void> {
+  const id = projectIdOf(shelved);
+  if (useProject.getState().opened?.info.id === id) return;
+  await createProject(chapterOf(shelved).title, {}, { id, hidden: true, ...(shelved.isAdded && { trusted: false }) });
+  // Another tab may have gone further.
+  await loadPreferences();
+  useSitting.setState({}, true);
+  await openProject(id, { clock: { now: () => simulatedTime(progressOf(shelved).simulation) } });
+}
+
+export async function showStep(shelved: Shelved, { open, panel }: Step): Promise<void> {
+  if (open) openFile(await learnersFile(stageOf(shelved), open));
+  if (panel === 'console') showTab(panel);
+  else showPreviewView(panel === 'preview' ? 'rows' : panel);
+}
+
+/** Sets the project up for a step: on top of the learner's work, or `afresh` from the solutions before it. */
+export async function prepareStep(shelved: Shelved, step: Step, { afresh = false } = {}): Promise<void> {
+  if (useSitting.getState().preparing) return;
+  useSitting.setState({ preparing: {} }, true);
+  const { errors } = await runTask('set up the step', async (context) => {
+    const stage = stageOf(shelved, context);
+    saveProgress(shelved, { at: undefined });
+    const onProgress = (fraction: number): void => useSitting.setState({ preparing: { fraction } });
+    await (afresh ? replayTo(stage, stage.chapter.steps.indexOf(step), onProgress) : perform(stage, step.setup));
+    const attempt = { since: await headCommit(stage.workspace), commands: [], answers: {} };
+    saveProgress(shelved, { at: { step: step.id, attempt, passed: false } });
+    return {};
+  });
+  useSitting.setState({ problem: errors?.[0] }, true);
+}
+
+/** Does a solution or a move of the simulator, in its turn among the learner's own runs. */
+export async function act(shelved: Shelved, label: string, actions: readonly Action[]): Promise<string | undefined> {
+  const { errors } = await runTask(label, async (context) => {
+    await perform(stageOf(shelved, context), actions);
+    return {};
+  });
+  return errors?.[0];
+}
