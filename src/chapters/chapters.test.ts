@@ -14,38 +14,44 @@ describe.each([...BUILT_IN])('%s', (_, files) => {
   const stage = testStage(chapter);
 
   // The steps share a project, as they do for a learner.
-  it.for(chapter.steps)('$id fails at first, explains a wrong answer and passes on its solution', async (step, test) => {
-    if (step.optional && !process.env.FRESHET_PYODIDE_MIRROR) test.skip('It needs pandas.');
-    if (step === chapter.steps[0]) await startChapter(stage);
-    await perform(stage, step.setup);
-    const since = await headCommit(stage.workspace);
-    const answers = step.checks.map((check) => (isQuestion(check) ? rightAnswer(check) : []));
-    const grade = async (on, actions) => {
-      await perform(on, actions);
-      const commands = actions.flatMap((action) => action.run ?? []);
-      return (await gradeStep(on, step, { since, commands, answers })).miss?.message;
-    };
+  it.for(chapter.steps)(
+    '$id fails at first, explains a wrong answer and passes on its solution',
+    async (step, test) => {
+      if (step.optional && !process.env.FRESHET_PYODIDE_MIRROR) test.skip('It needs pandas.');
+      if (step === chapter.steps[0]) await startChapter(stage);
+      await perform(stage, step.setup);
+      const since = await headCommit(stage.workspace);
+      const answers = step.checks.map((check) => (isQuestion(check) ? rightAnswer(check) : []));
+      const grade = async (on, actions) => {
+        await perform(on, actions);
+        const commands = actions.flatMap((action) => action.run ?? []);
+        return (await gradeStep(on, step, { since, commands, answers })).miss?.message;
+      };
 
-    expect(step.hints).not.toEqual([]);
-    expect((await gradeStep(stage, step, { since, commands: [], answers: {} })).met).toBeLessThan(step.checks.length);
-    for (const check of step.checks.filter(isQuestion)) {
-      if (check.type === 'choices') {
-        for (const { text, why } of check.choices.filter(({ right }) => !right)) {
-          expect(checkAnswer(check, [text])?.message).toBe(why);
+      expect(step.hints).not.toEqual([]);
+      expect((await gradeStep(stage, step, { since, commands: [], answers: {} })).met).toBeLessThan(step.checks.length);
+      for (const check of step.checks.filter(isQuestion)) {
+        if (check.type === 'choices') {
+          for (const { text, why } of check.choices.filter(({ right }) => !right)) {
+            expect(checkAnswer(check, [text])?.message).toBe(why);
+          }
+          continue;
         }
-        continue;
+        const nodes = [...(await survey(stage.workspace)).project.nodes.keys()];
+        for (const id of nodes) {
+          const slip = check.predict.includes(id)
+            ? check.predict.filter((each) => each !== id)
+            : [...check.predict, id];
+          expect(checkAnswer(check, slip)?.message, `a reason for ${id}`).toMatch(/`\. \w/);
+        }
       }
-      const nodes = [...(await survey(stage.workspace)).project.nodes.keys()];
-      for (const id of nodes) {
-        const slip = check.predict.includes(id) ? check.predict.filter((each) => each !== id) : [...check.predict, id];
-        expect(checkAnswer(check, slip)?.message, `a reason for ${id}`).toMatch(/`\. \w/);
+      const failures = [];
+      if (!step.checks.every(isQuestion)) {
+        failures.push(await grade(stage, []), await grade(await forkStage(stage), step.wrong!.do));
       }
-    }
-    const failures = [];
-    if (!step.checks.every(isQuestion)) {
-      failures.push(await grade(stage, []), await grade(await forkStage(stage), step.wrong!.do));
-    }
-    expect(await grade(stage, step.solution)).toBeUndefined();
-    if (failures.length > 0) expect(failures).toEqual([expect.any(String), expect.stringContaining(step.wrong!.says)]);
-  });
+      expect(await grade(stage, step.solution)).toBeUndefined();
+      if (failures.length > 0)
+        expect(failures).toEqual([expect.any(String), expect.stringContaining(step.wrong!.says)]);
+    },
+  );
 });

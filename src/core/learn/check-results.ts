@@ -4,8 +4,7 @@ import type { Survey } from '../plan/model';
 import { survey } from '../plan/survey';
 import { tableNameOf } from '../project/names';
 import { isDefinitionFile } from '../project/paths';
-import { run } from '../run/run';
-import { headOf } from '../store/heads';
+import { headNamed } from '../store/heads';
 import type { Verdict } from '../store/manifest';
 import { closest, listOf } from '../words';
 import type { Workspace } from '../workspace';
@@ -14,8 +13,9 @@ import { compareRows } from './compare';
 import type { CheckOf } from './format';
 import { gapOf } from './gap';
 import { unfinished, wrong, type FileMap, type Miss } from './model';
+import { headCommit } from './runs';
 import { dayColumnOf, simulatorOf } from './simulator';
-import { rowsOf, trialOf } from './trial';
+import { rowsOf, trialOf, withRecord } from './trial';
 
 export function missingNode({ project }: Survey, id: string): Miss {
   const draft = project.drafts.find((each) => each.id === `draft.${id}`);
@@ -25,14 +25,16 @@ export function missingNode({ project }: Survey, id: string): Miss {
 }
 
 /** Why the node's stored result cannot be judged, if it cannot. */
-export function notBuilt(current: Survey, id: string): Miss | undefined {
+function notBuilt(current: Survey, id: string, remedy = 'Press Run.'): Miss | undefined {
   const plan = current.plan.nodes.get(id);
   if (!plan) return missingNode(current, id);
   if (plan.status === 'fresh') return undefined;
   const error = plan.diagnostics.find(({ severity }) => severity === 'error');
   if (error) return wrong(`${id} fails at line ${error.line}: ${error.cause}`);
   if (plan.status !== 'stale') return wrong(`${id} cannot run: ${plan.reason}.`);
-  return unfinished(current.records[id] ? `${id} is stale: ${plan.reason}. Press Run.` : `${id} has not run yet. Press Run.`);
+  return unfinished(
+    current.records[id] ? `${id} is stale: ${plan.reason}. ${remedy}` : `${id} has not run yet. ${remedy}`,
+  );
 }
 
 /** The solution's nodes over the learner's data, which the learner is free to have changed. */
@@ -41,7 +43,10 @@ function solutionOn({ stage, step }: Checking, files: FileMap): Workspace {
   return trialOf(stage.workspace, { ...Object.fromEntries(definitions), ...files }, isDefinitionFile);
 }
 
-export async function checkRows(checking: Checking, { rows: node, key, ignore, trials }: CheckOf<'rows'>): Promise<Miss | undefined> {
+export async function checkRows(
+  checking: Checking,
+  { rows: node, key, ignore, trials }: CheckOf<'rows'>,
+): Promise<Miss | undefined> {
   const { workspace, chapter } = checking.stage;
   const miss = notBuilt(checking.survey, node);
   if (miss) return miss;
@@ -59,13 +64,19 @@ export async function checkRows(checking: Checking, { rows: node, key, ignore, t
   return undefined;
 }
 
-export async function checkQuery({ stage, survey: production }: Checking, check: CheckOf<'query'>): Promise<Miss | undefined> {
-  const workspace = check.env ? { ...stage.workspace, head: headOf(check.env) } : stage.workspace;
+export async function checkQuery(
+  { stage, survey: production }: Checking,
+  check: CheckOf<'query'>,
+): Promise<Miss | undefined> {
+  const workspace = check.env ? { ...stage.workspace, head: headNamed(check.env) } : stage.workspace;
   const current = check.env ? await survey(workspace) : production;
-  if (check.env && !current.commit) return unfinished(`The environment ${check.env} has no results yet.`);
+  if (check.env && !(await headCommit(workspace)))
+    return unfinished(`The environment ${check.env} has no results yet.`);
   const words = check.query.split(/\W+/);
-  const read = check.allow_stale ? [] : [...current.project.nodes.keys()].filter((id) => words.includes(tableNameOf(id)));
-  const miss = read.map((id) => notBuilt(current, id)).find(Boolean);
+  const read = check.allow_stale
+    ? []
+    : [...current.project.nodes.keys()].filter((id) => words.includes(tableNameOf(id)));
+  const miss = read.map((id) => notBuilt(current, id, check.env && `Plan and apply ${check.env} again.`)).find(Boolean);
   if (miss) return miss;
   const got = await rowsOf(workspace, { sql: check.query });
   const difference = compareRows(got, { columns: got.columns, rows: check.gives }, check.key);
@@ -84,18 +95,14 @@ export async function checkGap({ stage, survey: current }: Checking, check: Chec
 
 const VERDICTS = { pass: 'passes', warn: 'warns', fail: 'fails' };
 
-/** A rule has no table to preview, so it is run, on a store that keeps nothing. */
-async function verdictOf(trial: Workspace, id: string): Promise<Verdict['outcome'] | undefined> {
-  let verdict: Verdict | undefined;
-  await run(trial, { mode: 'all' }, {
-    onEvent(event) {
-      if (event.type === 'finished' && event.report.id === id) verdict = event.record?.verdict;
-    },
-  });
-  return verdict?.outcome;
+function verdictOf(trial: Workspace, id: string): Promise<Verdict['outcome'] | undefined> {
+  return withRecord(trial, id, async ({ verdict }) => verdict?.outcome);
 }
 
-export async function checkRule(checking: Checking, { rule: id, verdict, trials }: CheckOf<'rule'>): Promise<Miss | undefined> {
+export async function checkRule(
+  checking: Checking,
+  { rule: id, verdict, trials }: CheckOf<'rule'>,
+): Promise<Miss | undefined> {
   const { stage, survey: current } = checking;
   const outcome = current.records[id]?.verdict?.outcome;
   const isJudged = outcome === 'fail' && current.plan.nodes.get(id)?.status === 'failed';
@@ -103,7 +110,10 @@ export async function checkRule(checking: Checking, { rule: id, verdict, trials 
   if (miss || !outcome) return miss ?? wrong(`${id} gives no verdict.`);
   if (outcome !== verdict) return wrong(`${id} ${VERDICTS[outcome]}, but here it should ${verdict}.`);
   for (const { when, files } of trials) {
-    const [got, wanted] = [await verdictOf(trialOf(stage.workspace, files), id), await verdictOf(solutionOn(checking, files), id)];
+    const [got, wanted] = [
+      await verdictOf(trialOf(stage.workspace, files), id),
+      await verdictOf(solutionOn(checking, files), id),
+    ];
     if (got !== wanted) return wrong(`It should ${wanted} ${when}, but it ${got ? VERDICTS[got] : 'does not run'}.`);
   }
   return undefined;

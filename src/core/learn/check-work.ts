@@ -11,7 +11,10 @@ import { appendedRows } from './simulator';
 
 const STRATEGIES = { replace: 'replaces its slices', merge: 'merges by key', append: 'appends, in the simulator' };
 
-export function checkNode({ stage, survey }: Checking, { node: id, inputs, strategy, lookback }: CheckOf<'node'>): Miss | undefined {
+export function checkNode(
+  { stage, survey }: Checking,
+  { node: id, inputs, strategy, lookback }: CheckOf<'node'>,
+): Miss | undefined {
   const node = survey.project.nodes.get(id);
   if (!node) return missingNode(survey, id);
   const absent = inputs.filter((input) => !node.inputs.includes(input));
@@ -36,11 +39,15 @@ export async function checkRan({ stage, attempt }: Checking, { ran }: CheckOf<'r
   const [last] = runs;
   if (!last) return unfinished('No node has run in this step yet.');
   const extra = last.filter((id) => !ran.includes(id));
-  const what = extra.length > 0 ? `${listOf(extra)} also ran` : `${listOf(ran.filter((id) => !last.includes(id)))} did not run`;
+  const what =
+    extra.length > 0 ? `${listOf(extra)} also ran` : `${listOf(ran.filter((id) => !last.includes(id)))} did not run`;
   return wrong(`In the last run, ${what}. Restart the step from its menu to try again.`);
 }
 
-export async function checkLoaded({ stage, attempt }: Checking, { loaded: id, from, to }: CheckOf<'loaded'>): Promise<Miss | undefined> {
+export async function checkLoaded(
+  { stage, attempt }: Checking,
+  { loaded: id, from, to }: CheckOf<'loaded'>,
+): Promise<Miss | undefined> {
   const loads = (await runsSince(stage.workspace, attempt.since))
     .map((reports) => reports.flatMap((report) => (report.id === id && report.slices) || []))
     .map((slices) => [...new Set(slices.flatMap(({ key }) => /^\d{4}-\d\d-\d\d/.exec(key) ?? []))].sort())

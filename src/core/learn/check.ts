@@ -31,6 +31,8 @@ async function missOf(checking: Checking, check: Check, answer: Answer | undefin
       return checkRan(checking, check);
     case 'loaded':
       return checkLoaded(checking, check);
+    case 'published':
+      return undefined;
     case 'did':
       return checkDid(checking, check);
     case 'appended':

@@ -43,7 +43,12 @@ function without(rows: readonly Row[], others: readonly Row[]): Row[] {
   return rows.filter((row) => !pool.get(JSON.stringify(row))?.pop());
 }
 
-function differenceOf(label: string, names: readonly string[], got: readonly Row[], wanted: readonly Row[]): string | undefined {
+function differenceOf(
+  label: string,
+  names: readonly string[],
+  got: readonly Row[],
+  wanted: readonly Row[],
+): string | undefined {
   if (got.length === 0) return `${label} is missing.`;
   if (wanted.length === 0) return `${label} should not be there.`;
   if (got.length !== wanted.length) {
@@ -56,7 +61,12 @@ function differenceOf(label: string, names: readonly string[], got: readonly Row
 }
 
 /** Undefined when they agree. The order of rows and columns does not count, and nor do extra columns. */
-export function compareRows(got: Rows, wanted: Rows, key: readonly string[], ignore: readonly string[] = []): string | undefined {
+export function compareRows(
+  got: Rows,
+  wanted: Rows,
+  key: readonly string[],
+  ignore: readonly string[] = [],
+): string | undefined {
   const names = wanted.columns.map(({ name }) => name).filter((name) => !ignore.includes(name));
   const absent = names.filter((name) => !findColumn(got.columns, name));
   if (absent.length > 0) return `There is no column ${listOf(absent)} yet.`;
@@ -75,9 +85,12 @@ export function compareRows(got: Rows, wanted: Rows, key: readonly string[], ign
 
   const [gotGroups, wantedGroups] = [groupBy(project(got, names), labelOf), groupBy(project(wanted, names), labelOf)];
   const differences = [...new Set([...wantedGroups.keys(), ...gotGroups.keys()])]
+    .sort()
     .map((label) => ({ label, gotRows: gotGroups.get(label) ?? [], wantedRows: wantedGroups.get(label) ?? [] }))
     // Rows that are missing or doubled come first: they are the likelier cause of the rest.
-    .toSorted((a, b) => Number(a.gotRows.length === a.wantedRows.length) - Number(b.gotRows.length === b.wantedRows.length))
+    .toSorted(
+      (a, b) => Number(a.gotRows.length === a.wantedRows.length) - Number(b.gotRows.length === b.wantedRows.length),
+    )
     .flatMap(({ label, gotRows, wantedRows }) => differenceOf(label, names, gotRows, wantedRows) ?? []);
   if (differences.length === 0) return undefined;
   const more = differences.length - MOST_SHOWN;

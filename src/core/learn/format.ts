@@ -103,7 +103,9 @@ export const CHAPTER = z.strictObject({
   minutes: z.int().positive().optional(),
   /** Only a chapter that is loaded from a link needs it, since a web server does not list its folders. */
   files: z.array(path).optional(),
-  generate: z.array(z.strictObject({ file: path.regex(/\.(csv|parquet)$/, 'expected a .csv or .parquet file'), sql: text })).default([]),
+  generate: z
+    .array(z.strictObject({ file: path.regex(/\.(csv|parquet)$/, 'expected a .csv or .parquet file'), sql: text }))
+    .default([]),
   simulator: z
     .strictObject({
       node: id,

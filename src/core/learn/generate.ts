@@ -50,11 +50,16 @@ function generateParquet(workspace: Workspace, recipe: Recipe): Promise<FileCont
   ).catch(failed(recipe));
 }
 
-export async function generateFiles(workspace: Workspace, recipes: readonly Recipe[]): Promise<Record<string, FileContent>> {
+export async function generateFiles(
+  workspace: Workspace,
+  recipes: readonly Recipe[],
+): Promise<Record<string, FileContent>> {
   const files: Record<string, FileContent> = {};
   for (const recipe of recipes) {
     if (recipe.file.endsWith('.parquet')) files[recipe.file] = await generateParquet(workspace, recipe);
-    else for (const [part, rows] of await generateParts(workspace, recipe)) files[recipe.file.replace(PART, part)] = csvOf(rows);
+    else
+      for (const [part, rows] of await generateParts(workspace, recipe))
+        files[recipe.file.replace(PART, part)] = csvOf(rows);
   }
   return files;
 }

@@ -17,7 +17,10 @@ async function decoded(files: readonly (readonly [string, Bytes])[]): Promise<Fi
   const contents: [string, FileContent][] = [];
   for (const [path, bytes] of files) {
     try {
-      contents.push([path, BINARY.test(path) ? bytes : new TextDecoder('utf-8', { fatal: true }).decode(await bytes.arrayBuffer())]);
+      contents.push([
+        path,
+        BINARY.test(path) ? bytes : new TextDecoder('utf-8', { fatal: true }).decode(await bytes.arrayBuffer()),
+      ]);
     } catch {
       // Data in another encoding stays as it is, for the source to read.
       contents.push([path, bytes]);

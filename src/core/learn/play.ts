@@ -9,7 +9,9 @@ const NODE_FILE = /^seeknal\/(\w+)s\/(\w+)\.(yml|py)$/;
 
 async function change({ workspace: { files } }: Stage, changes: FileChanges): Promise<void> {
   await Promise.all(
-    Object.entries(changes).map(([path, content]) => (content === null ? files.remove(path) : files.write(path, content))),
+    Object.entries(changes).map(([path, content]) =>
+      content === null ? files.remove(path) : files.write(path, content),
+    ),
   );
 }
 

@@ -22,7 +22,9 @@ export interface Progress {
 export function readProgress(stored: unknown): Progress {
   const progress = (stored ?? { version: PROGRESS_VERSION, steps: {} }) as Progress;
   if (progress.version !== PROGRESS_VERSION) {
-    throw new UserError('Your progress was saved by a newer Freshet, and is left as it is.', { fix: 'Reload the page.' });
+    throw new UserError('Your progress was saved by a newer Freshet, and is left as it is.', {
+      fix: 'Reload the page.',
+    });
   }
   return progress;
 }

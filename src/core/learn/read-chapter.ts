@@ -18,7 +18,9 @@ function validated<T>(schema: z.ZodType<T>, yaml: YamlFile): T {
   if (!issue) return data as T;
   const path = [...issue.path, ...('keys' in issue ? issue.keys.slice(0, 1) : [])] as (string | number)[];
   const key = path.findLast((part) => typeof part === 'string');
-  const cause = issue.message.replace(/^Invalid \w+: /, '').replace(/expected .*, received undefined/, 'this key is missing');
+  const cause = issue.message
+    .replace(/^Invalid \w+: /, '')
+    .replace(/expected .*, received undefined/, 'this key is missing');
   throw new UserError(`${key ? `${key}: ` : ''}${cause}.`, yaml.placeOf(...path));
 }
 
@@ -54,7 +56,11 @@ function asWholeFile(action: WrittenAction, project: FileMap, place: Place): Act
 }
 
 /** Follows the actions through `project`, which it changes as they would. */
-function follow(actions: readonly WrittenAction[], project: Record<string, FileContent>, placeOf: (index: number) => Place): Action[] {
+function follow(
+  actions: readonly WrittenAction[],
+  project: Record<string, FileContent>,
+  placeOf: (index: number) => Place,
+): Action[] {
   return actions.map((written, index) => {
     const action = asWholeFile(written, project, placeOf(index));
     if (action.type === 'write') project[action.write] = action.text;
@@ -84,7 +90,10 @@ function checkNeeds(step: WrittenStep, yaml: YamlFile, chapter: Omit<Chapter, 's
 function readStep(file: string, text: string, before: FileMap, chapter: Omit<Chapter, 'steps'>): Step {
   const { settings, title, body } = STEP_FILE.exec(text)?.groups ?? {};
   if (settings === undefined || title === undefined) {
-    throw new UserError('A step starts with its settings between two lines of ---, and then a # title.', { file, line: 1 });
+    throw new UserError('A step starts with its settings between two lines of ---, and then a # title.', {
+      file,
+      line: 1,
+    });
   }
   // The blank line stands for the first ---, so that lines keep their numbers.
   const yaml = parseYaml(file, `\n${settings}`);
@@ -110,7 +119,8 @@ export function readChapter(files: FileMap): Chapter {
   const info = readChapterInfo(textAt(files, CHAPTER_FILE, { file: CHAPTER_FILE }));
   const chapter = { ...info, project: folder(files, 'project'), second: folder(files, 'second') };
   const paths = stepFiles(files);
-  if (paths.length === 0) throw new UserError('The chapter has no steps.', { file: 'steps/', fix: 'Add steps/01-first.md.' });
+  if (paths.length === 0)
+    throw new UserError('The chapter has no steps.', { file: 'steps/', fix: 'Add steps/01-first.md.' });
 
   const steps: Step[] = [];
   for (const file of paths.toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true }))) {

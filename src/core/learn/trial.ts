@@ -46,12 +46,20 @@ function withoutHistory(store: Store): Store {
 }
 
 /** The workspace with `files` laid over its own, and those that `hides` picks taken away. */
-export function trialOf(workspace: Workspace, files: FileMap = {}, hides = (_path: string): boolean => false): Workspace {
+export function trialOf(
+  workspace: Workspace,
+  files: FileMap = {},
+  hides = (_path: string): boolean => false,
+): Workspace {
   return { ...workspace, files: overlay(workspace.files, files, hides), store: withoutHistory(workspace.store) };
 }
 
 /** Lends what a node would hold as the files now stand. */
-export async function withRecord<T>(workspace: Workspace, id: string, work: (record: NodeRecord) => Promise<T>): Promise<T> {
+export async function withRecord<T>(
+  workspace: Workspace,
+  id: string,
+  work: (record: NodeRecord) => Promise<T>,
+): Promise<T> {
   const [current, evaluate] = [await survey(workspace), evaluator(workspace)];
   const node = current.project.nodes.get(id);
   if (!node) throw new UserError(`There is no node ${id}.`);
@@ -63,7 +71,11 @@ export async function withRecord<T>(workspace: Workspace, id: string, work: (rec
 }
 
 /** Lends a node's result as the files now stand, or a query's over the stored tables. */
-export async function withResult<T>(workspace: Workspace, subject: Subject, work: (result: Result) => Promise<T>): Promise<T> {
+export async function withResult<T>(
+  workspace: Workspace,
+  subject: Subject,
+  work: (result: Result) => Promise<T>,
+): Promise<T> {
   if ('node' in subject) {
     return withRecord(workspace, subject.node, ({ result }) => {
       if (!result) throw new UserError(`${subject.node} has no table.`);
@@ -81,7 +93,9 @@ export async function withResult<T>(workspace: Workspace, subject: Subject, work
 export function rowsOf(workspace: Workspace, subject: Subject): Promise<Rows> {
   return withResult(workspace, subject, async (result) => {
     if (result.rows > MOST_ROWS) {
-      throw new UserError(`It gives ${groupDigits(result.rows)} rows, and a chapter handles at most ${groupDigits(MOST_ROWS)}.`);
+      throw new UserError(
+        `It gives ${groupDigits(result.rows)} rows, and a chapter handles at most ${groupDigits(MOST_ROWS)}.`,
+      );
     }
     const rows = await withSession(workspace.engine, undefined, async (session) =>
       session.query(`SELECT * FROM ${(await session.open(result)).sql}`),

@@ -32,7 +32,12 @@ function Entry({ shelved, number }: { shelved: Shelved; number: number }): React
         <span className={styles.summary}>{summary}</span>
       </a>
       {shelved.isAdded && (
-        <IconButton className={styles.remove} icon={Trash2} label={`Remove ${title}`} onClick={() => removeChapter(shelved).catch(toastError)} />
+        <IconButton
+          className={styles.remove}
+          icon={Trash2}
+          label={`Remove ${title}`}
+          onClick={() => removeChapter(shelved).catch(toastError)}
+        />
       )}
     </li>
   );
@@ -60,7 +65,12 @@ export function Catalog({ offered, missing }: CatalogProps): ReactNode {
 
   async function askForLink(): Promise<void> {
     const hint = 'To a zip of the chapter, or to its chapter.yml.';
-    const link = await prompt('Add a chapter', { label: 'Link', hint, validate: linkProblem, confirmLabel: 'Download' });
+    const link = await prompt('Add a chapter', {
+      label: 'Link',
+      hint,
+      validate: linkProblem,
+      confirmLabel: 'Download',
+    });
     if (link) await add(() => addFromLink(link));
   }
 
@@ -82,11 +92,19 @@ export function Catalog({ offered, missing }: CatalogProps): ReactNode {
         </p>
         {missing && <Banner tone="warning">This browser has no chapter called {missing}.</Banner>}
         {offered && (
-          <Banner tone="info" action={<Button onClick={() => add(() => addFromLink(offered))}>Download the chapter</Button>}>
+          <Banner
+            tone="info"
+            action={<Button onClick={() => add(() => addFromLink(offered))}>Download the chapter</Button>}
+          >
             This link leads to a chapter at <span className={styles.link}>{offered}</span>
           </Banner>
         )}
-        {adding && (adding.problem ? <Banner tone="error">{adding.problem}</Banner> : <ProgressBar label="Adding the chapter" />)}
+        {adding &&
+          (adding.problem ? (
+            <Banner tone="error">{adding.problem}</Banner>
+          ) : (
+            <ProgressBar label="Adding the chapter" />
+          ))}
         <ol className={styles.list} aria-label="Chapters">
           {useShelf().map((shelved, index) => (
             <Entry key={shelved.key} shelved={shelved} number={index + 1} />

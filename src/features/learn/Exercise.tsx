@@ -29,7 +29,12 @@ function Onward({ shelved, step, passed }: StepProps & { passed: boolean }): Rea
 }
 
 /** The step that the project is set up for. */
-export function Exercise({ shelved, step, attempt, passed }: StepProps & { attempt: Attempt; passed: boolean }): ReactNode {
+export function Exercise({
+  shelved,
+  step,
+  attempt,
+  passed,
+}: StepProps & { attempt: Attempt; passed: boolean }): ReactNode {
   const grading = useGrading(shelved, step, attempt, passed);
   const hintsUsed = useProgress(shelved).steps[step.id]?.hints ?? 0;
   const [hints, setHints] = useState(0);

@@ -15,7 +15,12 @@ const STATES = {
   later: { Icon: Circle, label: 'To do later' },
 };
 
-export function Goals({ shelved, step, attempt, grading }: StepProps & { attempt: Attempt; grading: Grading }): ReactNode {
+export function Goals({
+  shelved,
+  step,
+  attempt,
+  grading,
+}: StepProps & { attempt: Attempt; grading: Grading }): ReactNode {
   const { grade, pending, asked } = grading;
   // What comes after an open question would give its answer away.
   const open = step.checks.findIndex((check, place) => isQuestion(check) && checkAnswer(check, attempt.answers[place]));
@@ -31,7 +36,11 @@ export function Goals({ shelved, step, attempt, grading }: StepProps & { attempt
               <Prose text={check.goal} />
               {isQuestion(check)
                 ? state !== 'later' && (
-                    <Question check={check} answer={attempt.answers[place]} onAnswer={(answer) => noteAnswer(shelved, place, answer)} />
+                    <Question
+                      check={check}
+                      answer={attempt.answers[place]}
+                      onAnswer={(answer) => noteAnswer(shelved, place, answer)}
+                    />
                   )
                 : state === 'current' && <Feedback miss={asked && !pending ? grade.miss : undefined} />}
             </div>

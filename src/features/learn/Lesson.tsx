@@ -28,7 +28,10 @@ function Elsewhere({ shelved, step, current }: StepProps & { current: Step }): R
         {wasPassed && <Prose text={step.after} />}
       </div>
       <div className={styles.elsewhere}>
-        <p>Your project is at step {steps.indexOf(current) + 1}. Starting from here replaces your edits with the chapter's own.</p>
+        <p>
+          Your project is at step {steps.indexOf(current) + 1}. Starting from here replaces your edits with the
+          chapter's own.
+        </p>
         <Button onClick={() => prepareStep(shelved, step, { afresh: true })}>Start from here</Button>
         <Button variant="primary" onClick={() => navigate(pathTo(shelved, current.id))}>
           Back to step {steps.indexOf(current) + 1}
@@ -45,7 +48,8 @@ export function Lesson({ shelved, step }: StepProps): ReactNode {
   const canWrite = useProject(({ role }) => role === 'writer');
   const heading = useRef<HTMLHeadingElement>(null);
   const current = steps.find(({ id }) => id === at?.step);
-  const follows = current !== undefined && steps[steps.indexOf(current) + 1] === step && (at?.passed || current.optional);
+  const follows =
+    current !== undefined && steps[steps.indexOf(current) + 1] === step && (at?.passed || current.optional);
   const isDue = canWrite && !preparing && !problem && (!current || follows);
 
   useEffect(() => {

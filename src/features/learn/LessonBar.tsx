@@ -1,4 +1,14 @@
-import { ChevronDown, ChevronLeft, ChevronRight, Copy, Download, Ellipsis, FolderInput, LayoutGrid, RotateCcw } from 'lucide-react';
+import {
+  ChevronDown,
+  ChevronLeft,
+  ChevronRight,
+  Copy,
+  Download,
+  Ellipsis,
+  FolderInput,
+  LayoutGrid,
+  RotateCcw,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Step } from '../../core/learn/model';
 import { confirm, toast, toastError } from '../../state/notices';
@@ -21,7 +31,8 @@ async function restartStep(shelved: Shelved, step: Step): Promise<void> {
 }
 
 async function resetChapter(shelved: Shelved): Promise<void> {
-  const description = 'Your edits and your progress in this chapter are removed. Other chapters and projects stay as they are.';
+  const description =
+    'Your edits and your progress in this chapter are removed. Other chapters and projects stay as they are.';
   if (!(await confirm('Reset this chapter?', { description, confirmLabel: 'Reset', danger: true }))) return;
   saveProgress(shelved, { steps: {}, at: undefined });
   navigate(pathTo(shelved, chapterOf(shelved).steps[0]?.id));
@@ -66,7 +77,12 @@ export function LessonBar({ shelved, step }: StepProps): ReactNode {
       />
       <span className={styles.spacer} />
       <IconButton icon={ChevronLeft} label="Previous step" disabled={index === 0} onClick={() => go(index - 1)} />
-      <IconButton icon={ChevronRight} label="Following step" disabled={index === steps.length - 1} onClick={() => go(index + 1)} />
+      <IconButton
+        icon={ChevronRight}
+        label="Following step"
+        disabled={index === steps.length - 1}
+        onClick={() => go(index + 1)}
+      />
       <Menu
         align="end"
         trigger={<Button variant="ghost" icon={Ellipsis} aria-label="Chapter menu" />}

@@ -13,7 +13,15 @@ const LOOKBACKS = [0, 1, 2, 3, 7].map((days) => count(days, 'day'));
 const KEY = ['incremental', 'unique_key'];
 
 /** The look-back and the strategy of the simulator's node. Both edit its file, apart from the make-believe append. */
-export function LoadControls({ shelved, lookback, strategy }: { shelved: Shelved; lookback: boolean; strategy: boolean }): ReactNode {
+export function LoadControls({
+  shelved,
+  lookback,
+  strategy,
+}: {
+  shelved: Shelved;
+  lookback: boolean;
+  strategy: boolean;
+}): ReactNode {
   const { simulator } = chapterOf(shelved);
   const node = findNode(useSurvey(), simulator?.node);
   const isAppending = useProgress(shelved).simulation?.appending !== undefined;
@@ -41,7 +49,12 @@ export function LoadControls({ shelved, lookback, strategy }: { shelved: Shelved
       {lookback && (
         <label className={styles.choice}>
           Look-back
-          <Select className={styles.select} disabled={!incremental} value={reach} onChange={({ target }) => chooseLookback(target.value).catch(toastError)}>
+          <Select
+            className={styles.select}
+            disabled={!incremental}
+            value={reach}
+            onChange={({ target }) => chooseLookback(target.value).catch(toastError)}
+          >
             {[...new Set([...LOOKBACKS, reach])].map((each) => (
               <option key={each}>{each}</option>
             ))}

@@ -37,7 +37,12 @@ const COMPONENTS: Components = {
   pre({ node }) {
     const [code] = node?.children ?? [];
     if (code?.type !== 'element' || code.children[0]?.type !== 'text') return null;
-    return <CodeBlock text={code.children[0].value.trimEnd()} isCommand={String(code.properties.className) === 'language-console'} />;
+    return (
+      <CodeBlock
+        text={code.children[0].value.trimEnd()}
+        isCommand={String(code.properties.className) === 'language-console'}
+      />
+    );
   },
   a: ({ href, children }) =>
     href ? (

@@ -28,7 +28,11 @@ function Prediction({ onAnswer }: Pick<QuestionProps<'predict'>, 'onAnswer'>): R
   return (
     <>
       <p className={styles.aside}>{picked.length > 0 ? `Picked: ${namesOf(picked)}.` : 'Click them on the graph.'}</p>
-      <Button className={styles.submit} variant={picked.length > 0 ? 'primary' : 'secondary'} onClick={() => onAnswer(picked)}>
+      <Button
+        className={styles.submit}
+        variant={picked.length > 0 ? 'primary' : 'secondary'}
+        onClick={() => onAnswer(picked)}
+      >
         {picked.length > 0 ? 'Predict these' : 'Predict none'}
       </Button>
     </>
@@ -37,7 +41,13 @@ function Prediction({ onAnswer }: Pick<QuestionProps<'predict'>, 'onAnswer'>): R
 
 function Choices({ check, answer, onAnswer }: QuestionProps<'choices'>): ReactNode {
   return check.choices.map(({ text }) => (
-    <button key={text} type="button" className={styles.choice} aria-pressed={text === answer?.[0]} onClick={() => onAnswer([text])}>
+    <button
+      key={text}
+      type="button"
+      className={styles.choice}
+      aria-pressed={text === answer?.[0]}
+      onClick={() => onAnswer([text])}
+    >
       {text}
     </button>
   ));

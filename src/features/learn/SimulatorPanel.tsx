@@ -1,7 +1,14 @@
 import { useCallback, useState, type ReactNode } from 'react';
 import { gapOf } from '../../core/learn/gap';
 import type { Step } from '../../core/learn/model';
-import { appendedRows, dayAfter, dayColumnOf, feedOf, simulatorOf, type SimulatorAction } from '../../core/learn/simulator';
+import {
+  appendedRows,
+  dayAfter,
+  dayColumnOf,
+  feedOf,
+  simulatorOf,
+  type SimulatorAction,
+} from '../../core/learn/simulator';
 import { groupDigits, listOf } from '../../core/words';
 import { toastError } from '../../state/notices';
 import { useProject } from '../../state/project';
@@ -26,7 +33,10 @@ function Figures({ shelved }: { shelved: Shelved }): ReactNode {
   const measure = useCallback(async () => {
     const stage = stageOf(shelved);
     const { simulator } = simulatorOf(stage);
-    return { ...(await gapOf(stage.workspace, simulator.node, dayColumnOf(simulator))), appended: await appendedRows(stage) };
+    return {
+      ...(await gapOf(stage.workspace, simulator.node, dayColumnOf(simulator))),
+      appended: await appendedRows(stage),
+    };
     // oxlint-disable-next-line react/exhaustive-deps -- a new survey means that the project has changed
   }, [shelved, survey]);
   const { value, pending } = useAsync(survey && !isRunning ? measure : undefined);
@@ -55,7 +65,10 @@ interface SimulatorPanelProps {
   options: NonNullable<Step['simulator']>;
 }
 
-export function SimulatorPanel({ shelved, options: { controls, until, day: fixedDay } }: SimulatorPanelProps): ReactNode {
+export function SimulatorPanel({
+  shelved,
+  options: { controls, until, day: fixedDay },
+}: SimulatorPanelProps): ReactNode {
   const { simulation } = useProgress(shelved);
   const { value: feed } = useAsync(useCallback(() => feedOf(stageOf(shelved)), [shelved]));
   const isBusy = useRun(({ command }) => command !== undefined);
@@ -93,7 +106,12 @@ export function SimulatorPanel({ shelved, options: { controls, until, day: fixed
           {fixedDay ? (
             <span className={styles.label}>The file of {nameOf(day)}</span>
           ) : (
-            <Select className={styles.select} aria-label="File" value={day} onChange={({ target }) => setChosenDay(target.value)}>
+            <Select
+              className={styles.select}
+              aria-label="File"
+              value={day}
+              onChange={({ target }) => setChosenDay(target.value)}
+            >
               {days.toReversed().map((each) => (
                 <option key={each} value={each}>
                   {nameOf(each) + (late.includes(each) ? ' (late)' : each === today ? ' (next)' : '')}
@@ -101,12 +119,17 @@ export function SimulatorPanel({ shelved, options: { controls, until, day: fixed
               ))}
             </Select>
           )}
-          {has('late') && (late.includes(day) || fixedDay ? move('Deliver', 'deliver', day, late.includes(day)) : move('Delay', 'late', day, !hasCome))}
+          {has('late') &&
+            (late.includes(day) || fixedDay
+              ? move('Deliver', 'deliver', day, late.includes(day))
+              : move('Delay', 'late', day, !hasCome))}
           {has('correct') && move('Correct', 'correct', day, hasCome && !corrected.includes(day))}
           {has('shorten') && move('Shorten', 'shorten', day, hasCome && !shortened.includes(day))}
         </div>
       )}
-      {(has('lookback') || has('strategy')) && <LoadControls shelved={shelved} lookback={has('lookback')} strategy={has('strategy')} />}
+      {(has('lookback') || has('strategy')) && (
+        <LoadControls shelved={shelved} lookback={has('lookback')} strategy={has('strategy')} />
+      )}
       <Figures shelved={shelved} />
     </section>
   );

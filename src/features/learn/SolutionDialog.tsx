@@ -26,14 +26,18 @@ const MOVES = {
 const CONTEXT_LINES = 4;
 
 async function partOf(stage: Stage, action: Action): Promise<ReactNode> {
-  if (action.type === 'run') return <Prose text={action.run === 'run' ? 'Press **Run**.' : `Enter \`${action.run}\`.`} />;
-  if (action.type === 'simulate') return `In the simulator, ${MOVES[action.simulate]}${action.day ? ` (${action.day})` : ''}.`;
+  if (action.type === 'run')
+    return <Prose text={action.run === 'run' ? 'Press **Run**.' : `Enter \`${action.run}\`.`} />;
+  if (action.type === 'simulate')
+    return `In the simulator, ${MOVES[action.simulate]}${action.day ? ` (${action.day})` : ''}.`;
   if (action.type === 'remove') return `Delete ${action.remove}.`;
   if (action.type === 'forget') return 'Wipe the stored results.';
   const yours = (await stage.workspace.files.readText(await learnersFile(stage, action.write))) ?? '';
   const { hunks } = structuredPatch('', '', yours, action.text, '', '', { context: CONTEXT_LINES });
   if (hunks.length === 0) return `${action.write} is already as it should be.`;
-  const lines = hunks.flatMap((hunk, index) => [...(index > 0 ? [' …'] : []), ...hunk.lines]).filter((line) => !line.startsWith('\\'));
+  const lines = hunks
+    .flatMap((hunk, index) => [...(index > 0 ? [' …'] : []), ...hunk.lines])
+    .filter((line) => !line.startsWith('\\'));
   return (
     <>
       Change <code>{action.write}</code>:
@@ -62,7 +66,8 @@ export function SolutionDialog({ shelved, step, onClose }: StepProps & { onClose
 
   async function apply(): Promise<void> {
     onClose();
-    for (const [place, check] of step.checks.entries()) if (isQuestion(check)) noteAnswer(shelved, place, rightAnswer(check));
+    for (const [place, check] of step.checks.entries())
+      if (isQuestion(check)) noteAnswer(shelved, place, rightAnswer(check));
     const problem = await act(shelved, 'apply the solution', step.solution);
     if (problem) return toastError(problem);
     for (const action of step.solution) if (action.type === 'run') noteCommand(shelved, action.run);
@@ -85,7 +90,9 @@ export function SolutionDialog({ shelved, step, onClose }: StepProps & { onClose
             <strong>{listOf(rightAnswer(check)) || 'None'}</strong>
           </li>
         ))}
-        {parts?.map((part, index) => <li key={index}>{part}</li>)}
+        {parts?.map((part, index) => (
+          <li key={index}>{part}</li>
+        ))}
       </ol>
     </Dialog>
   );

@@ -70,7 +70,8 @@ export async function addChapter(files: FileMap, link?: string): Promise<Shelved
   const shelved = { key: `added-${hashText(link ?? title).slice(0, 8)}`, files, isAdded: true, link };
   if (added().some(({ key }) => key === shelved.key)) {
     const description = 'The steps that you passed stay passed. The files that you edited in it start afresh.';
-    if (!(await confirm(`Replace ${title}?`, { description, confirmLabel: 'Replace' }))) throw new UserError('It was not replaced.');
+    if (!(await confirm(`Replace ${title}?`, { description, confirmLabel: 'Replace' })))
+      throw new UserError('It was not replaced.');
     saveProgress(shelved, { at: undefined });
     await removeProject(projectIdOf(shelved));
   }
@@ -80,10 +81,14 @@ export async function addChapter(files: FileMap, link?: string): Promise<Shelved
 
 export async function removeChapter(shelved: Shelved): Promise<void> {
   const description = 'Its project and your progress in it are removed from this browser.';
-  if (!(await confirm(`Remove ${chapterOf(shelved).title}?`, { description, confirmLabel: 'Remove', danger: true }))) return;
+  if (!(await confirm(`Remove ${chapterOf(shelved).title}?`, { description, confirmLabel: 'Remove', danger: true })))
+    return;
   await removeProject(projectIdOf(shelved));
   setPreference(progressKey(shelved), undefined);
-  setPreference(ADDED, added().filter(({ key }) => key !== shelved.key));
+  setPreference(
+    ADDED,
+    added().filter(({ key }) => key !== shelved.key),
+  );
 }
 
 export async function exportProgress(): Promise<void> {
