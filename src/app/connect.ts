@@ -1,3 +1,4 @@
+import { workerConverter } from '../adapters/converter/worker-converter';
 import { duckdbEngine } from '../adapters/duckdb/engine';
 import type { Database } from '../adapters/duckdb/database';
 import { indexedDbLibrary } from '../adapters/indexeddb/library';
@@ -16,6 +17,7 @@ export async function connectAdapters(onLost: (why: string) => void): Promise<vo
   if (!isSecureContext) throw new UserError('Freshet must be served over HTTPS, or from localhost.');
   connectHost({
     library: indexedDbLibrary(await openDatabase(onLost)),
+    converter: workerConverter,
     engineFor: (store) => duckdbEngine(startDatabase, store),
   });
   await loadPreferences();

@@ -6,6 +6,7 @@ import { COMMANDS } from '../core/commands/table';
 import { messageOf } from '../core/diagnostic';
 import { GLOBAL_OPTIONS, splitGlobalOptions } from './global-options';
 import { asker, printReport, showEvent } from './terminal';
+import { userFiles } from './user-files';
 import { diskWorkspace, findRoot } from './workspace';
 
 const NEED_NO_PROJECT = ['init', 'peek', 'serve'];
@@ -40,7 +41,7 @@ async function answer(argv: readonly string[], asJson: boolean): Promise<Report>
   const workspace = diskWorkspace(root, globals, { allowOutside: globals.flag('allow-outside') || name === 'peek' });
   const confirm = asker(Boolean(process.stdin.isTTY) && !asJson);
   try {
-    const report = await execute(rest, { workspace, confirm, onEvent: showEvent }, commands);
+    const report = await execute(rest, { workspace, userFiles, confirm, onEvent: showEvent }, commands);
     return isHelp && report.lines
       ? { lines: [...report.lines, 'For every command:', ...optionsHelp(GLOBAL_OPTIONS)] }
       : report;

@@ -1,10 +1,12 @@
 import { create } from 'zustand';
 import type { EngineState, Library } from '../core/library';
 import type { Engine, Store } from '../core/ports';
+import type { Converter } from '../core/read/model';
 
 /** The adapters behind the page. `app/` supplies them before anything is drawn. */
 export interface Host {
   library: Library;
+  converter: Converter;
   engineFor(store: Store): Engine;
 }
 

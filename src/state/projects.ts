@@ -78,7 +78,15 @@ export function openProject(id: string, { clock = SYSTEM_CLOCK } = {}): Promise<
     await closeProject();
     const storage = await host().library.open(id, LISTENER);
     const { files, store } = storage;
-    const workspace = { files, store, engine: host().engineFor(store), clock, head: PRODUCTION, variables: {} };
+    const workspace = {
+      files,
+      store,
+      engine: host().engineFor(store),
+      clock,
+      converter: host().converter,
+      head: PRODUCTION,
+      variables: {},
+    };
     useView.setState({ ...FIRST_VIEW, ...getPreference<Partial<ViewState>>(`${id}/view`) }, true);
     useProject.setState({
       opened: { info, storage, workspace, evaluator: evaluator(workspace) },

@@ -40,6 +40,8 @@ async function connect(worker: DuckDbWorker): Promise<Connection> {
         if (batch) stream.push(batch);
       }
     },
+    queryArrow: (sql, signal) => worker.call((db) => db.runQuery(id, sql), signal),
+    insertArrow: (name, ipc) => worker.call((db) => db.insertArrowFromIPCStream(id, ipc, { name })),
     close: () => worker.call((db) => db.disconnect(id)),
   };
 }

@@ -1,3 +1,4 @@
+import type { Files } from '../ports';
 import type { RunControls } from '../run/model';
 import type { Rows } from '../table';
 import type { Workspace } from '../workspace';
@@ -5,6 +6,8 @@ import type { Workspace } from '../workspace';
 /** What the console and the CLI each give a command. */
 export interface CommandContext extends RunControls {
   workspace: Workspace;
+  /** Where a path that the user types leads, when that is not into the project. */
+  userFiles?: Pick<Files, 'read' | 'write'>;
   /** Asks before something is replaced or dropped. A shell that cannot ask answers `unattended`. */
   confirm(question: string, options: { detail?: string; unattended: boolean }): Promise<boolean>;
 }

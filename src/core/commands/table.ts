@@ -83,4 +83,28 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     positionals: ['SQL'],
     load: async () => (await import('./query')).query,
   },
+  peek: {
+    summary: 'Show a data file as a source would read it',
+    positionals: ['FILE'],
+    options: {
+      sheet: { value: 'NAME', help: "A workbook's sheet" },
+      delimiter: { value: 'CHAR', help: 'What separates the values' },
+      encoding: { value: 'NAME', help: 'Such as windows-1251' },
+      skip: { value: 'N', help: 'How many lines stand above the table' },
+      header: { value: 'BOOL', help: 'Whether the first row holds the names' },
+      decimal: { value: 'MARK', help: 'The decimal mark, . or ,' },
+      'date-order': { value: 'ORDER', help: 'day-first or month-first' },
+    },
+    load: async () => (await import('./peek')).peek,
+  },
+  export: {
+    summary: "Write a node's stored rows, or a query's, to a file",
+    positionals: ['NODE|SQL'],
+    options: {
+      output: { value: 'FILE', short: 'o', help: 'The file to write; its extension gives the format' },
+      format: { value: 'FORMAT', help: 'csv, jsonl, parquet or xlsx' },
+      force,
+    },
+    load: async () => (await import('./export')).exportCommand,
+  },
 };

@@ -1,9 +1,8 @@
 /** The type of a column of numbers, or of dates. A column that cannot have one stays text, and a doubt says why. */
-import type { Repair } from '../diagnostic';
 import type { Customs } from './customs';
 import { firstSighting, type MergedField, type Sighting } from './merge';
 import type { Note, Reading } from './model';
-import type { ReadOptions } from './options';
+import { setParam, type ReadOptions } from './options';
 import { isCurrency } from './values/numbers';
 
 export interface Doubt extends Omit<Note, 'line'> {
@@ -13,8 +12,6 @@ export interface Doubt extends Omit<Note, 'line'> {
 export interface Verdict extends Pick<Reading, 'type' | 'decimal' | 'dayFirst'> {
   doubt?: Doubt;
 }
-
-export const setParam = (value: string, ...path: string[]): Repair => ({ type: 'set-param', path, value });
 
 export function asText(doubt?: Doubt): Verdict {
   return { type: 'VARCHAR', ...(doubt && { doubt }) };
@@ -66,6 +63,19 @@ function unitDoubt(field: MergedField): Verdict | undefined {
   return asText({ level: 'info', at, cause: `"${at.text}" has the unit ${unit}.`, fix, repairs });
 }
 
+/** Dates that lost their format in a spreadsheet. Only the column's name tells, so they stay numbers. */
+function serialDoubt({ name, seen, whole, scale }: MergedField): Pick<Verdict, 'doubt'> {
+  const at = seen.integer ?? seen.point;
+  const isNamedAsDate = /(?:^|[^a-z])(?:date|day|time|timestamp)$|[_ ](?:on|at)$|^date/i.test(name);
+  if (!at || whole !== 5 || !isNamedAsDate || !/^[2-5]\d{4}\b/.test(at.text)) return {};
+  const type = scale > 0 ? 'TIMESTAMP' : 'DATE';
+  const [cause, fix] = [
+    `"${at.text}" may be a spreadsheet's serial date.`,
+    `If so, set params.types.${name} to ${type}.`,
+  ];
+  return { doubt: { level: 'info', at, cause, fix, repairs: [setParam(type, 'types', name)] } };
+}
+
 export function decideNumber(field: MergedField, customs: Customs): Verdict {
   const { seen } = field;
   const isSure = firstSighting(field, 'point', 'comma', 'dot-three', 'comma-three', 'exponent', 'infinity');
@@ -80,9 +90,9 @@ export function decideNumber(field: MergedField, customs: Customs): Verdict {
   const isPercent = field.units[0] === '%';
   const scale = Math.max(field.scale, hasThreeDecimals ? 3 + 2 * Number(isPercent) : 0);
   if (scale === 0 && !isPercent && !firstSighting(field, 'exponent', 'infinity') && !hasCodeExponent) {
-    return seen.huge ? asText() : { type: 'BIGINT', decimal };
+    return seen.huge ? asText() : { type: 'BIGINT', decimal, ...serialDoubt(field) };
   }
-  if (!seen.precise) return { type: 'DOUBLE', decimal };
+  if (!seen.precise) return { type: 'DOUBLE', decimal, ...serialDoubt(field) };
   const width = Math.max(field.whole, firstSighting(field, 'dot-three', 'comma-three') ? 6 : 0) + scale;
   if (width <= 38 && !seen.infinity) return { type: `DECIMAL(${width <= 18 ? 18 : 38},${scale})`, decimal };
   const cause = `no number type holds all the digits of "${seen.precise.text}" beside its other values.`;

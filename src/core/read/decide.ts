@@ -3,12 +3,12 @@ import { UserError } from '../diagnostic';
 import { quoteName } from '../sql/quote';
 import { isNumeric, isTemporal } from '../table';
 import { customsOf, type Customs } from './customs';
-import { asText, decideMark, decideMoment, decideNumber, setParam, type Doubt, type Verdict } from './decide-scalar';
+import { asText, decideMark, decideMoment, decideNumber, type Doubt, type Verdict } from './decide-scalar';
 import { commonType } from './declared-types';
 import { checkColumnCount, LIMITS } from './limits';
 import { firstSighting, mergeFields, type MergedField } from './merge';
 import type { Evidence, FileNote, Reading } from './model';
-import type { ReadOptions } from './options';
+import { setParam, type ReadOptions } from './options';
 import { converterOf } from './values/convert';
 import type { Shape } from './values/shapes';
 import { CLEARLY_TEXT } from './values/tally';
@@ -114,7 +114,12 @@ function decideField(field: MergedField, path: string, context: Context): Readin
   // Only a whole column can be pinned.
   const canAct = path === name || doubt?.level === 'question';
   const action = canAct ? {} : { fix: undefined, repairs: undefined };
-  if (doubt) tell(context, { ...doubt, ...action, cause: `${path} stays text: ${doubt.cause}` });
+  if (doubt)
+    tell(context, {
+      ...doubt,
+      ...action,
+      cause: `${path} stays ${reading.type === 'VARCHAR' ? 'text' : 'a number'}: ${doubt.cause}`,
+    });
   tellConversions(field, { ...reading, name: path }, context);
   if (reading.type === 'VARCHAR' && /^ +\S|\S +$/.test(field.seen.padded?.text ?? '')) tellPadding(field, context);
   return reading;

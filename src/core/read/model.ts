@@ -62,6 +62,8 @@ export interface Frame {
   header: boolean;
   /** The line of the header, or without one of the first row. */
   line: number;
+  /** The first line that can hold data. */
+  bodyLine: number;
   /** One for each position, those of columns that turn out to be empty included. */
   names: string[];
   /** Whether spaces around unquoted values are padding. */

@@ -14,9 +14,7 @@ export function toDiagnostic({ level, ...note }: FileNote): Diagnostic {
 export function withoutRepeats(notes: readonly FileNote[]): FileNote[] {
   const groups = new Map<string, FileNote[]>();
   for (const note of notes) {
-    const kind = /^In |stays text/.test(note.cause)
-      ? note.cause
-      : note.cause.replace(/\(.*\)| The same goes.*|\d+/g, '');
+    const kind = /^In | stays /.test(note.cause) ? note.cause : note.cause.replace(/\(.*\)| The same goes.*|\d+/g, '');
     groups.set(kind, [...(groups.get(kind) ?? []), note]);
   }
   return [...groups.values()].flatMap((group) => {

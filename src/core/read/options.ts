@@ -1,4 +1,4 @@
-import { UserError, type Place } from '../diagnostic';
+import { UserError, type Place, type Repair } from '../diagnostic';
 import type { Settings } from '../project/model';
 import { familyOf } from '../table';
 import type { Format } from './model';
@@ -11,6 +11,8 @@ export interface ReadOptions {
   escape?: string;
   header?: boolean;
   skip?: number;
+  /** Rows between the header and the data. */
+  skipStart?: number;
   skipEnd?: number;
   trim?: boolean;
   encoding?: string;
@@ -25,6 +27,8 @@ export interface ReadOptions {
   /** The name of a column for each row's file. */
   filename?: string;
 }
+
+export const setParam = (value: string, ...path: string[]): Repair => ({ type: 'set-param', path, value });
 
 const SOURCE_FORMATS = new Map<string, Format>([
   ['csv', 'csv'],
@@ -76,11 +80,11 @@ const flag = among({ true: true, false: false });
 const lineCount = (text: string): number | undefined => (/^\d{1,9}$/.test(text) ? Number(text) : undefined);
 const characterOrNone = (text: string): string | undefined => (text === '' ? '' : character(text));
 
-export function readOptions(source: string, params: Settings, placeOf: (...path: string[]) => Place): ReadOptions {
+export function readOptions(source: string, params: Settings, placeOf?: (...path: string[]) => Place): ReadOptions {
   function refuse(path: string[], wanted: string): never {
     throw new UserError(`params.${path.join('.')} must be ${wanted}.`, {
       code: 'bad-param',
-      ...placeOf('params', ...path),
+      ...placeOf?.('params', ...path),
     });
   }
 
@@ -112,6 +116,7 @@ export function readOptions(source: string, params: Settings, placeOf: (...path:
     escape: param('escape', 'one character', character),
     header: param('header', 'true or false', flag),
     skip: param('skip', 'a number of lines', lineCount),
+    skipStart: param('skip_start', 'a number of rows', lineCount),
     skipEnd: param('skip_end', 'a number of rows', lineCount),
     trim: param('trim', 'true or false', flag),
     encoding: param('encoding', 'an encoding such as utf-8, utf-16le or windows-1252', encodingName),

@@ -1,6 +1,6 @@
 /** The one way in which files become tables: for sources, `freshet peek` and the import panel alike. */
 import { UserError } from '../diagnostic';
-import type { Bytes, Session } from '../ports';
+import type { Bytes, Files, Session } from '../ports';
 import { quoteName, quoteText } from '../sql/quote';
 import { selectAs } from '../sql/select';
 import type { Column, Table } from '../table';
@@ -16,7 +16,7 @@ export interface ReaderContext {
   session: Session;
   converter: Converter | undefined;
   options: ReadOptions;
-  read(path: string): Promise<Bytes | undefined>;
+  files: Pick<Files, 'read'>;
 }
 
 export interface Schema extends Decision {
@@ -136,7 +136,7 @@ export class Reader {
 
   /** Errors are placed in the file. */
   private async withFile<T>(path: string, work: (bytes: Bytes) => Promise<T>): Promise<T> {
-    const bytes = await this.context.read(path);
+    const bytes = await this.context.files.read(path);
     if (!bytes) throw new UserError(`${path} does not exist.`, { code: 'missing-file' });
     try {
       return await work(bytes);

@@ -1,9 +1,8 @@
 import type { Diagnostic } from '../diagnostic';
-import { setParam } from './decide-scalar';
 import type { Decision } from './decide';
 import type { MergedField, Sighting } from './merge';
 import { named } from './names';
-import { pinnableType } from './options';
+import { pinnableType, setParam } from './options';
 import type { Shape } from './values/shapes';
 
 /** The shapes that change a column's type, the most telling first. */

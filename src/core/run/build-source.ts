@@ -51,7 +51,7 @@ async function prepare(job: Job<SourceBody>, options: ReadOptions): Promise<Load
     session,
     options,
     converter: workspace.converter,
-    read: (path) => workspace.files.read(path),
+    files: workspace.files,
   });
   const basis = hashText(JSON.stringify([EVIDENCE_VERSION, options]));
   const stored = storedEvidence(job, basis);

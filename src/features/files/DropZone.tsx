@@ -1,5 +1,6 @@
 import { Upload } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
+import { usePastedCells } from '../import/use-pasted-cells';
 import { addFiles } from './add-files';
 import { chosenFrom, droppedFiles } from './choose-files';
 import styles from './DropZone.module.css';
@@ -14,6 +15,7 @@ function folderAt({ target }: DragEvent): string | undefined {
 /** Takes files that are dropped anywhere on the page, or given to its file input. */
 export function DropZone(): ReactNode {
   const [drag, setDrag] = useState<{ folder: string | undefined }>();
+  usePastedCells();
 
   useEffect(() => {
     function onDrag(event: DragEvent): void {

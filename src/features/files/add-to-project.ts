@@ -1,17 +1,21 @@
 import { checkDistinct, isClutter, projectPath } from '../../core/archive/paths';
 import { UserError } from '../../core/diagnostic';
+import { checkFileSize } from '../../core/read/limits';
 import { count } from '../../core/words';
 import { editFiles } from '../../state/edits';
 import { currentSurvey, useProject } from '../../state/project';
 import { openFile, showTab } from '../../state/view';
+import { unlikeFiles } from '../import/likeness';
 import type { ChosenFile } from './choose-files';
 import { isDefinition, placeFiles, type Arrival, type Placement } from './placement';
 
 const MOST_FILES = 5000;
 const LARGEST_TEXT = 1024 * 1024;
 
-async function arrivalOf({ name, file }: ChosenFile): Promise<Arrival> {
+async function arrivalOf({ name, file }: ChosenFile, unlike: ReadonlySet<string>): Promise<Arrival> {
+  checkFileSize(file.size, name);
   return {
+    isUnlike: unlike.has(name),
     name: projectPath(name),
     content: isDefinition(name) && file.size <= LARGEST_TEXT ? await file.text() : file,
   };
@@ -28,7 +32,9 @@ function describe({ files, replaced, sources }: Placement): { label: string; ann
 /** Adds files to the open project as one step that can be undone. New data becomes a source. */
 export async function addToProject(chosen: readonly ChosenFile[], folder: string | undefined): Promise<void> {
   if (chosen.length > MOST_FILES) throw new UserError(`Add at most ${count(MOST_FILES, 'file')} at a time.`);
-  const arrivals = await Promise.all(chosen.filter(({ name }) => !isClutter(name)).map(arrivalOf));
+  const wanted = chosen.filter(({ name }) => !isClutter(name));
+  const unlike = await unlikeFiles(wanted);
+  const arrivals = await Promise.all(wanted.map((each) => arrivalOf(each, unlike)));
   if (arrivals.length === 0) throw new UserError('There were no files to add.');
   const { project } = await currentSurvey();
   const existing = [...useProject.getState().files.keys()];

@@ -12,6 +12,8 @@ export interface Arrival {
   /** Its name, after those of the folders that were dropped with it. */
   name: string;
   content: FileContent;
+  /** It is not like the other files of its folder. */
+  isUnlike?: boolean;
 }
 
 export interface Placement {
@@ -61,7 +63,7 @@ function pathsRead({ nodes, drafts }: Project): string[] {
 
 /** The files of a dropped folder share one source when they are of one type. */
 function tablesFor(paths: readonly string[], inFolders: ReadonlySet<string>): string[] {
-  const globOf = (path: string): string => `${folderOf(path)}/*${/\.[^./]+$/.exec(path)?.[0] ?? ''}`;
+  const globOf = (path: string): string => `${folderOf(path)}/*${/\.[^./]+(\.gz)?$/i.exec(path)?.[0] ?? ''}`;
   const isOneOfMany = (path: string): boolean =>
     inFolders.has(path) &&
     folderOf(path) !== 'data' &&
@@ -96,7 +98,7 @@ export function placeFiles(
     const found = namesakes.length === 1 ? namesakes[0] : undefined;
     const path = folder ? `${folder}/${arrival.name}` : (found ?? usualPath(arrival));
     files[path] = arrival.content;
-    if (arrival.name.includes('/')) inFolders.add(path);
+    if (arrival.name.includes('/') && !arrival.isUnlike) inFolders.add(path);
   }
 
   const paths = Object.keys(files);

@@ -1,10 +1,12 @@
-import type { ReactNode } from 'react';
+import { lazy, Suspense, type ReactNode } from 'react';
 import type { Column } from '../../core/table';
 import type { MenuItem } from '../../ui/Menu';
 import { ResultGrid } from '../grid/ResultGrid';
 import { COLUMN_ACTIONS } from './column-actions';
 import type { ViewProps } from './views';
 import { WithRows } from './WithRows';
+
+const SourceQuestion = lazy(async () => ({ default: (await import('../import/SourceQuestion')).SourceQuestion }));
 
 export function RowsView({ node }: ViewProps): ReactNode {
   const actionsOn = (column: Column): MenuItem[] =>
@@ -14,17 +16,24 @@ export function RowsView({ node }: ViewProps): ReactNode {
       onSelect: () => run(node, column),
     }));
   return (
-    <WithRows id={node.id}>
-      {({ result, badge, busy }) => (
-        <ResultGrid
-          result={result}
-          label={`Rows of ${node.id}`}
-          fileName={node.name}
-          lead={badge}
-          busy={busy}
-          columnActions={actionsOn}
-        />
+    <>
+      <WithRows id={node.id}>
+        {({ result, badge, busy }) => (
+          <ResultGrid
+            result={result}
+            label={`Rows of ${node.id}`}
+            fileName={node.name}
+            lead={badge}
+            busy={busy}
+            columnActions={actionsOn}
+          />
+        )}
+      </WithRows>
+      {node.body.type === 'source' && (
+        <Suspense>
+          <SourceQuestion node={node} />
+        </Suspense>
       )}
-    </WithRows>
+    </>
   );
 }

@@ -20,10 +20,17 @@ export interface PreviewView {
 
 const ChartView: View = lazyExport(() => import('../chart/ChartView'), 'ChartView');
 const ChangesView: View = lazyExport(() => import('../diff/ChangesView'), 'ChangesView');
+const ImportView = lazy(async () => ({ default: (await import('../import/ImportView')).ImportView }));
 
 /** The tabs of the preview pane. The first that applies is a node's default. */
 export const VIEWS: readonly PreviewView[] = [
   { id: 'rows', label: 'Rows', appliesTo: hasRows, Component: RowsView },
+  {
+    id: 'import',
+    label: 'Import',
+    appliesTo: ({ body }) => body.type === 'source' && body.format !== 'iceberg',
+    Component: ImportView,
+  },
   { id: 'chart', label: 'Chart', appliesTo: hasRows, Component: ChartView },
   { id: 'changes', label: 'Changes', appliesTo: hasRows, Component: ChangesView },
 ];

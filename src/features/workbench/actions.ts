@@ -1,4 +1,5 @@
 import {
+  ClipboardPaste,
   Command,
   FilePlus,
   FolderOpen,
@@ -63,6 +64,7 @@ export const ACTIONS: readonly Action[] = [
   { label: 'Delete project…', icon: Trash2, menu: 'project', when: isOwnProject, run: () => deleteProject(opened().info) },
   { label: 'Storage…', icon: HardDrive, menu: 'project', run: () => openDialog('storage') },
   { label: 'Add files…', icon: Upload, run: () => browseForFiles() },
+  { label: 'Paste spreadsheet cells as a source', icon: ClipboardPaste, run: async () => (await import('../import/paste')).pasteFromClipboard() },
   { label: 'New file…', icon: FilePlus, run: () => fileAction('newFile', '') },
   { label: 'Open the orders example', icon: FolderOpen, run: async () => (await import('../projects/example')).openExample() },
   ...BOTTOM_TABS.map(({ id, label }, index) => ({ label: `Show ${label.toLowerCase()}`, shortcut: `Alt+${index + 1}`, run: () => showTab(id) })),

@@ -1,5 +1,6 @@
 import { count } from '../../words';
 import type { Frame, Note } from '../model';
+import { setParam } from '../options';
 import { cellsOf, type Row, type Visit } from './row';
 
 const MOST_FOOTER_ROWS = 20;
@@ -52,7 +53,7 @@ export class Body {
   }
 
   readonly push = (row: Row): void => {
-    if (row.line < this.frame.line + Number(this.frame.header)) return;
+    if (row.line < this.frame.bodyLine) return;
     const first = row.firstFilled();
     if (first < 0) this.blankRun += 1;
     else if (row.initial(0) === this.headerInitial && this.repeatsHeader(row)) this.repeatedHeaders.add(row.line);
@@ -107,7 +108,7 @@ export class Body {
         line: footer.line,
         cause: `The text below the table ("${text}") is not read.`,
         fix: `Set params.skip_end to ${this.held.length} to confirm that, or to 0 to read it as data.`,
-        repairs: [{ type: 'set-param', path: ['skip_end'], value: String(this.held.length) }],
+        repairs: [setParam(String(this.held.length), 'skip_end')],
       });
     }
     if (this.total && this.rows > 1 && this.skipEnd < 0) {
@@ -117,7 +118,7 @@ export class Body {
         line: this.total.line,
         cause: `The last row ("${this.total.label}") looks like a row of totals, and is read as data.`,
         fix: `Set params.skip_end to ${value} to leave it out, or to 0 to keep it.`,
-        repairs: [{ type: 'set-param', path: ['skip_end'], value }],
+        repairs: [setParam(value, 'skip_end')],
       });
     }
     return notes;

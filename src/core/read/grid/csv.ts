@@ -29,7 +29,15 @@ function streamOf(splitter: CsvSplitter, { bytes }: DataFile, layout: Layout, wa
 function regularLineEnd(splitter: CsvSplitter, { gzip, encoding, dialect, frame }: Layout): Layout['regular'] {
   const { lf, crlf, cr } = splitter.lineEnds;
   const isStrict = dialect?.quote === '"' && dialect.escape === '"' && !splitter.hasPaddedQuotes;
-  if (gzip || encoding !== 'utf-8' || frame?.line !== 1 || frame.trim || !isStrict) return undefined;
+  if (
+    gzip ||
+    encoding !== 'utf-8' ||
+    frame?.line !== 1 ||
+    frame.bodyLine > 1 + Number(frame.header) ||
+    frame.trim ||
+    !isStrict
+  )
+    return undefined;
   if (splitter.strayQuoteLine || cr || (lf && crlf)) return undefined;
   return crlf ? '\r\n' : '\n';
 }

@@ -2,7 +2,7 @@
 import { count } from '../../words';
 import { checkColumnCount } from '../limits';
 import type { Frame, Note } from '../model';
-import type { ReadOptions } from '../options';
+import { setParam, type ReadOptions } from '../options';
 import { readMoment, readTime } from '../values/dates';
 import { readNumber } from '../values/numbers';
 import { wordShape } from '../values/shapes';
@@ -102,6 +102,14 @@ function startsTable(lines: readonly Line[], at: number): boolean {
   return below.length > 0 && (lone || (afterGap && widest <= 2));
 }
 
+/** `kg`, `$` and `-` below the names of columns that hold numbers. */
+function holdsUnits({ cells, kinds }: Line, below: readonly Line[]): boolean {
+  const isUnit = (cell: string): boolean => cell.length <= 12 && (cell === '-' || !wordShape(cell));
+  const typed = cells.filter((cell, position) => cell && !['label', 'empty'].includes(columnKind(below, position)));
+  const hasValues = kinds.some((kind) => kind !== 'label' && kind !== 'empty');
+  return !hasValues && typed.length > 0 && cells.every(isUnit) && (typed.length > 1 || cells.includes(''));
+}
+
 /** `a, b, c`: a space follows every delimiter. */
 function isPadded({ row }: Line): boolean {
   const rest = Array.from({ length: row.width - 1 }, (_, i) => i + 1);
@@ -132,6 +140,19 @@ export function findFrame(rows: readonly Row[], options: ReadOptions): { frame: 
     const cause = 'The first row looks like data, not a header, so the columns are numbered.';
     notes.push({ level: 'info', line, cause, fix: 'Set params.header to true if it holds their names.' });
   }
+  if (header && options.skipStart === undefined && below[0] && holdsUnits(below[0], below.slice(1))) {
+    notes.push({
+      level: 'warning',
+      line: below[0].row.line,
+      cause: 'The row below the header looks like a row of units, and is read as data.',
+      fix: 'Set params.skip_start to 1 to leave it out, or to 0 to keep it.',
+      repairs: [setParam('1', 'skip_start')],
+    });
+  }
+  const lastSkipped = (header ? [first, ...below] : [undefined, first, ...below])
+    .slice(0, 1 + (options.skipStart ?? 0))
+    .at(-1);
+  const bodyLine = lastSkipped ? lastSkipped.row.line + 1 : line;
   const trim = options.trim ?? (isPadded(first) || (below.length > 0 && below.every(isPadded)));
-  return { frame: { header, line, names, trim }, notes };
+  return { frame: { header, line, bodyLine, names, trim }, notes };
 }

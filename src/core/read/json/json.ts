@@ -3,6 +3,7 @@ import { Lines } from '../grid/body';
 import { checkColumnCount, LIMITS } from '../limits';
 import type { DataFile, Evidence, Field, Layout, Note, PlainCsv, Reading, Watch } from '../model';
 import { named, uniqueNames } from '../names';
+import { setParam } from '../options';
 import { PlainCsvWriter } from '../plain-csv';
 import { strictConverterOf } from '../values/convert';
 import { Tally } from '../values/tally';
@@ -82,7 +83,7 @@ function offerRecords(fields: readonly Field[]): Note[] {
       line: 1,
       cause: `The file is one JSON object, so it is one row, with a list in "${key}".`,
       fix: `Set params.records to ${key} for a row from each item.`,
-      repairs: [{ type: 'set-param', path: ['records'], value: key }],
+      repairs: [setParam(key, 'records')],
     },
   ];
 }

@@ -1,0 +1,43 @@
+import { UserError } from '../diagnostic';
+import { exportTable } from '../export/export-table';
+import { EXPORT_FORMATS, isExportFormat, type ExportFormat } from '../export/formats';
+import { countRows } from '../export/pages';
+import { findNode } from '../graph/select';
+import { prepareQuery, staleWarnings } from '../inspect/query';
+import { survey } from '../plan/survey';
+import { tableNameOf } from '../project/names';
+import { quoteName } from '../sql/quote';
+import { count, listOf } from '../words';
+import { withSession } from '../workspace';
+import type { Handler } from './model';
+
+function formatOf(asked: string | undefined, output: string | undefined): ExportFormat {
+  const name = (asked ?? /\.(\w+)$/.exec(output ?? '')?.[1] ?? 'csv').toLowerCase().replace('ndjson', 'jsonl');
+  if (isExportFormat(name)) return name;
+  throw new UserError(`Cannot export as "${name}".`, {
+    fix: `The formats are ${listOf(Object.keys(EXPORT_FORMATS))}.`,
+  });
+}
+
+export const exportCommand: Handler = async ({ workspace, userFiles = workspace.files, signal, confirm }, args) => {
+  const [what = ''] = args.positionals;
+  const format = formatOf(args.option('format'), args.option('output'));
+  const surveyed = await survey(workspace);
+  const node = /^[^\s(]+$/.test(what) ? findNode(surveyed.project, what) : undefined;
+  const query = prepareQuery(workspace, surveyed, node ? `FROM ${quoteName(tableNameOf(node.id))}` : what);
+  const path = args.option('output') ?? `${node?.name ?? 'query'}.${format}`;
+  const mayWrite = args.flag('force') || !(await userFiles.read(path));
+  if (!mayWrite && !(await confirm(`Replace ${path}?`, { unattended: false }))) {
+    throw new UserError(`${path} exists, and was left as it is.`, { fix: 'Replace it with --force.' });
+  }
+  const rows = await withSession(workspace.engine, signal, async (session) => {
+    const table = await query.run(session);
+    await userFiles.write(path, await exportTable(session, table, format, { signal }));
+    return countRows(session, table);
+  });
+  return {
+    lines: [`Wrote ${count(rows, 'row')} to ${path}.`],
+    data: { file: path, format, rows },
+    warnings: staleWarnings(surveyed, query.inputs),
+  };
+};

@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react';
+import type { Node } from '../../core/project/model';
+import type { FileNote } from '../../core/read/model';
+import { count } from '../../core/words';
+import { Banner } from '../../ui/Banner';
+import { Button } from '../../ui/Button';
+import styles from './ImportView.module.css';
+import { setParam, useCanSetParams } from './set-param';
+import { TYPE_CHOICES } from './settings';
+
+function answerLabel([param]: readonly string[], value: string): string {
+  if (param === 'date_order') return value === 'day-first' ? 'Day first' : 'Month first';
+  if (param === 'decimal') return value === '.' ? 'Decimal point' : 'Decimal comma';
+  if (param === 'trim') return 'Drop them';
+  if (param === 'records') return 'Use the list';
+  if (param !== 'types') return `Skip ${count(Number(value), 'row')}`;
+  const type = TYPE_CHOICES.find(([own]) => own === value)?.[1].toLowerCase() ?? value;
+  return value === 'VARCHAR' ? 'Keep as text' : `Read as ${type}`;
+}
+
+/** A note on how a file was read, with a button for each answer. */
+export function NoteBanner({ node, note }: { node: Node; note: FileNote }): ReactNode {
+  const canAnswer = useCanSetParams(node);
+  const answers = (note.repairs ?? []).map(
+    (repair, i) =>
+      repair.type === 'set-param' && (
+        <Button key={i} size="small" disabled={!canAnswer} onClick={() => setParam(node, repair.path, repair.value)}>
+          {answerLabel(repair.path, repair.value)}
+        </Button>
+      ),
+  );
+  return (
+    <Banner tone={note.level === 'info' ? 'neutral' : 'warning'} action={answers}>
+      {note.cause}{' '}
+      <span className={styles.place}>
+        {note.file.split('/').at(-1)}:{note.line}
+      </span>
+    </Banner>
+  );
+}

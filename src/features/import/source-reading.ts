@@ -1,0 +1,33 @@
+import { UserError } from '../../core/diagnostic';
+import type { Node, SourceBody } from '../../core/project/model';
+import type { Evidence, FileNote, Layout, Reading } from '../../core/read/model';
+import { withoutRepeats } from '../../core/read/notes';
+import { readOptions } from '../../core/read/options';
+import { schemaOf } from '../../core/read/reader';
+import type { Result } from '../../core/store/manifest';
+
+export interface SourceReading {
+  /** Of the first file that has rows. */
+  layout: Layout | undefined;
+  readings: readonly Reading[];
+  notes: readonly FileNote[];
+}
+
+const LEVELS: readonly FileNote['level'][] = ['question', 'warning', 'info'];
+
+/** How a source's rows were read. Their slices keep the evidence, so no file is opened. */
+export function sourceReading(node: Node, result: Result | undefined): SourceReading {
+  const { format, params } = node.body as SourceBody;
+  const files = new Map(result?.slices?.map(({ key, file }) => [key, file?.evidence as Evidence]));
+  const all = [...files.values()];
+  const layout = (all.find(({ rows }) => rows > 0) ?? all[0])?.layout;
+  try {
+    const { readings, notes } = schemaOf(files, readOptions(format, params));
+    const byLevel = (a: FileNote, b: FileNote): number => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level);
+    return { layout, readings, notes: withoutRepeats(notes).sort(byLevel) };
+  } catch (error) {
+    // The preview shows the same error.
+    if (error instanceof UserError) return { layout, readings: result?.columns ?? [], notes: [] };
+    throw error;
+  }
+}
