@@ -97,7 +97,7 @@ function Face({ node, description, pick, step }: FaceProps): ReactNode {
   );
 }
 
-function Card({ id, data, positionAbsoluteX: x, positionAbsoluteY: y }: NodeProps<CardNode>): ReactNode {
+function Card({ id, data, isConnectable, positionAbsoluteX: x, positionAbsoluteY: y }: NodeProps<CardNode>): ReactNode {
   const node = useProject(({ survey }) => findNode(survey, id));
   // As text, because each survey makes new plans and most of them say the same as before.
   const planText = useProject(({ survey }) => JSON.stringify(survey?.plan.nodes.get(id)));
@@ -113,6 +113,7 @@ function Card({ id, data, positionAbsoluteX: x, positionAbsoluteY: y }: NodeProp
   const { kind, look, word, detail, flags } = description;
   const isAsking = pick === 'open' || pick === 'picked';
   const colours = { '--kind': `var(${kind.token})`, '--status': isAsking ? undefined : STATUSES[look].color };
+  const canConnect = isConnectable && isLegible && hasReaders(node);
   const isDown = data.direction === 'down';
   return (
     <>
@@ -136,14 +137,19 @@ function Card({ id, data, positionAbsoluteX: x, positionAbsoluteY: y }: NodeProp
       >
         {isLegible && <Face node={node} description={description} pick={pick} step={step ?? undefined} />}
       </button>
-      {isLegible && hasReaders(node) && (
-        <Handle
-          type="source"
-          className={styles.handle}
-          position={isDown ? Position.Bottom : Position.Right}
-          title="Drag to a node that should read this one, or to an empty place for a new transform"
-        />
-      )}
+      <Handle
+        type="target"
+        className={styles.unseen}
+        position={isDown ? Position.Top : Position.Left}
+        isConnectable={false}
+      />
+      <Handle
+        type="source"
+        className={canConnect ? styles.handle : styles.unseen}
+        position={isDown ? Position.Bottom : Position.Right}
+        isConnectable={canConnect}
+        title="Drag to a node that should read this one, or to an empty place for a new transform"
+      />
     </>
   );
 }

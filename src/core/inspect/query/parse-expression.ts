@@ -25,7 +25,11 @@ export class ExpressionParser {
   read(what: 'expression' | 'window' | 'arguments' = 'expression'): Expression {
     const { cursor, found } = this;
     const [first, from] = [cursor.peek(), cursor.at];
-    const parts = { expression: () => this.expression(), window: () => this.window(), arguments: () => this.arguments() };
+    const parts = {
+      expression: () => this.expression(),
+      window: () => this.window(),
+      arguments: () => this.arguments(),
+    };
     cursor.nested<unknown>(parts[what]);
     const [name] = found.names;
     if (name && cursor.at - from === name.length * 2 - 1) found.name = name;
