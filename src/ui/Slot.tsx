@@ -6,11 +6,8 @@ import { EmptyState } from './EmptyState';
 import { ProgressBar } from './ProgressBar';
 
 /** React's `lazy`, for a named export. */
-export function lazyExport<Name extends string, Props>(
-  load: () => Promise<Record<NoInfer<Name>, ComponentType<Props>>>,
-  name: Name,
-): ComponentType<Props> {
-  return lazy<ComponentType<Props>>(async () => ({ default: (await load())[name] }));
+export function lazyExport<Module, Name extends keyof Module>(load: () => Promise<Module>, name: Name): Module[Name] {
+  return lazy(async () => ({ default: (await load())[name] as ComponentType })) as Module[Name];
 }
 
 interface SlotProps {

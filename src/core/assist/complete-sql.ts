@@ -28,7 +28,8 @@ function columnsInReach({ relations, outputs }: Scope, knowledge: Knowledge, off
     columns.map((column) => columnSuggestion(column, name || node));
   const aliases = outputs.filter(({ origin }) => 'end' in origin && origin.end < offset);
   const all = [...relations.flatMap(ofRelation), ...guessed, ...aliases.map((alias) => columnSuggestion(alias))];
-  return [...new Map(all.toReversed().map((each) => [each.label.toLowerCase(), each])).values()].reverse();
+  const seen = new Set<string>();
+  return all.filter(({ label }) => !seen.has(label.toLowerCase()) && seen.add(label.toLowerCase()));
 }
 
 function tablesInReach({ locals }: Scope, knowledge: Knowledge): Suggestion[] {

@@ -1,22 +1,10 @@
-/** What a name in SQL stands for: the answer to both a hover and "go to definition". */
-import type { Place } from '../diagnostic';
 import type { Node } from '../project/model';
 import { quoteName } from '../sql/quote';
 import { codeTokens, nameOf } from '../sql/tokens';
 import { clauseText, ctesOf, inScope } from './fragment';
-import { catalogOf, type Knowledge } from './knowledge';
+import { catalogOf, type Explanation, type Knowledge } from './knowledge';
 import { covers, type Span } from './outline';
 import { findColumnIn, sameName, scopeAt, type KnownColumn, type Relation, type Scope } from './scope';
-
-export interface Explanation extends Span {
-  /** Shown as code. */
-  title: string;
-  notes: string[];
-  /** In this text, or in a file. */
-  definition?: Span | Place;
-  /** SQL with no rows, whose last column has the type that the title lacks. */
-  typeProbe?: string;
-}
 
 type Meaning = Omit<Explanation, keyof Span>;
 

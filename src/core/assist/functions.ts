@@ -10,9 +10,9 @@ export interface SqlFunction {
 
 const MAX_SIGNATURES = 4;
 
-// The file readers are left out, since a node's SQL reaches no file.
+// Most table functions read files or the catalog, which a node's SQL has no use of.
 const LIST = `
-  SELECT function_name, any_value(description), bool_and(function_type LIKE 'table%'),
+  SELECT function_name, any_value(description), function_type LIKE 'table%' AS gives_rows,
     array_to_string(list(DISTINCT signature ORDER BY signature)[:${MAX_SIGNATURES}], chr(10))
   FROM (
     SELECT *, concat(
@@ -22,9 +22,10 @@ const LIST = `
     ) AS signature
     FROM duckdb_functions()
     WHERE internal AND function_type <> 'pragma' AND regexp_full_match(function_name, '[a-z]\\w*')
-      AND NOT regexp_matches(function_name, '^(duckdb_|pg_|pragma_|read_|sniff_|arrow_|has_.*_privilege)')
+      AND NOT regexp_matches(function_name, '^(pg_|has_.*_privilege)')
+      AND (function_type NOT LIKE 'table%' OR function_name IN ('range', 'generate_series', 'unnest', 'repeat'))
   )
-  GROUP BY function_name ORDER BY function_name`;
+  GROUP BY function_name, gives_rows ORDER BY function_name`;
 
 /** The functions of the engine that will run the SQL, so the list is never out of date. */
 export async function listFunctions(session: Session): Promise<SqlFunction[]> {

@@ -20,10 +20,10 @@ export const TYPE_NAMES: readonly string[] = `
 /** Words that DuckDB takes as a name only in quotes. A test holds the list to `duckdb_keywords()`. */
 export const RESERVED: ReadonlySet<string> = new Set(
   `all analyse analyze and anti any array as asc asof asymmetric at authorization binary both by case cast check collate
-  collation column concurrently constraint create cross default deferrable desc describe distinct do else end except
-  false fetch for foreign freeze from full glob group having ilike in initially inner intersect into is isnull join
-  lambda lateral leading left like limit natural not notnull null offset on only or order outer overlaps pivot
+  collation column columns concurrently constraint create cross default deferrable desc describe distinct do else end except
+  false fetch for foreign freeze from full generated glob group having ilike in initially inner intersect into is isnull join
+  lambda lateral leading left like limit map natural not notnull null offset on only or order outer overlaps pivot
   pivot_longer pivot_wider placing positional primary qualify references returning right select semi show similar some
-  summarize symmetric table tablesample then to trailing true union unique unpack unpivot using variadic verbose when
+  struct summarize symmetric table tablesample then to trailing true try_cast union unique unpack unpivot using variadic verbose when
   where window with`.split(/\s+/),
 );

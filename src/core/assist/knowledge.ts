@@ -1,5 +1,8 @@
+import type { Place } from '../diagnostic';
 import type { Node, Project } from '../project/model';
+import { Names } from '../project/names';
 import type { Column } from '../table';
+import type { Workspace } from '../workspace';
 import type { SqlFunction } from './functions';
 import type { Span } from './outline';
 import { sameName, type Catalog } from './scope';
@@ -7,9 +10,13 @@ import { sameName, type Catalog } from './scope';
 /** What is known around the file being edited. */
 export interface Knowledge {
   project: Project;
+  file: string;
   /** The node that the file defines, as it was last read. */
   node: Node | undefined;
   now: Date;
+  variables: Workspace['variables'];
+  /** Every file of the project. */
+  paths: readonly string[];
   columnsOf(id: string): readonly Column[] | undefined;
   functions: readonly SqlFunction[];
 }
@@ -28,18 +35,17 @@ export interface Completion extends Span {
   suggestions: Suggestion[];
 }
 
-/** The node that a name spells in any of the ways that SQL and `inputs` allow. */
-export function resolveNode({ project, node }: Pick<Knowledge, 'project' | 'node'>, name: string): Node | undefined {
-  const position = sameName(name, '__this__') ? '0' : /^input_(\d+)$/i.exec(name)?.[1];
-  if (position !== undefined) return project.nodes.get(node?.inputs[Number(position)] ?? '');
-  const spells = (id: string): boolean =>
-    [id, id.replace('.', '_'), id.slice(id.indexOf('.') + 1)].some((spelling) => sameName(spelling, name));
-  const fits = [...project.nodes.values()].filter(({ id, aliases }) => [id, ...aliases].some(spells));
-  return fits.find(({ id }) => node?.inputs.includes(id)) ?? fits.find(({ id }) => id !== node?.id) ?? fits[0];
-}
-
-export function catalogOf(knowledge: Knowledge): Catalog {
-  return { resolve: (name) => resolveNode(knowledge, name)?.id, columnsOf: knowledge.columnsOf };
+export function catalogOf({ project, node, columnsOf }: Knowledge): Catalog {
+  const names = new Names(project.nodes.values());
+  return {
+    columnsOf,
+    resolve(name) {
+      const position = sameName(name, '__this__') ? '0' : /^input_(\d+)$/i.exec(name)?.[1];
+      if (position !== undefined) return node?.inputs[Number(position)];
+      const ids = names.find(name);
+      return ids.find((id) => node?.inputs.includes(id)) ?? ids[0];
+    },
+  };
 }
 
 /** The nodes that this one could read, its inputs first. */
@@ -51,4 +57,15 @@ export function readableNodes({ project, node }: Knowledge): Node[] {
 
 export function nodeSuggestion({ id, settings }: Node, label = id): Suggestion {
   return { label, kind: 'node', help: typeof settings.description === 'string' ? settings.description : undefined };
+}
+
+/** What a name stands for: the answer to both a hover and "go to definition". */
+export interface Explanation extends Span {
+  /** Shown as code. */
+  title: string;
+  notes: string[];
+  /** In this text, or in a file. */
+  definition?: Span | Place;
+  /** SQL with no rows, whose one column has the type that the title lacks. */
+  typeProbe?: string;
 }

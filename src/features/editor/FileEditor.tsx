@@ -1,15 +1,17 @@
 import { FileX } from 'lucide-react';
-import { lazy, Suspense, useMemo, type ReactNode } from 'react';
+import { Suspense, useMemo, type ReactNode } from 'react';
 import { transformView } from '../../core/assist/embedded-sql';
 import { useProject, useSurvey } from '../../state/project';
 import { EmptyState } from '../../ui/EmptyState';
+import { lazyExport } from '../../ui/Slot';
 import { useEditor } from './editor-state';
 import { EditorToolbar } from './EditorToolbar';
 import { nodeInFile } from './knowledge';
 import { compiledSql } from './compiled-sql';
 import { useFileText } from './use-file-text';
 
-const CodeEditor = lazy(async () => ({ default: (await import('./monaco/CodeEditor')).CodeEditor }));
+const CodeEditor = lazyExport(() => import('./monaco/CodeEditor'), 'CodeEditor');
+const PartPreview = lazyExport(() => import('./PartPreview'), 'PartPreview');
 
 /** The editor gives every line the same end, which in data would change the values that hold a line break. */
 function mixesLineEnds(text: string): boolean {
@@ -21,6 +23,7 @@ export function FileEditor({ path }: { path: string }): ReactNode {
   const survey = useSurvey();
   const isFollower = useProject((state) => state.role === 'follower');
   const chosenMode = useEditor((state) => state.mode);
+  const previewed = useEditor((state) => (state.previewed?.path === path ? state.previewed : undefined));
   const text = file && 'text' in file ? file.text : undefined;
   const isYaml = /\.ya?ml$/i.test(path);
   const hasSql = useMemo(() => isYaml && text !== undefined && !!transformView(text), [isYaml, text]);
@@ -51,6 +54,11 @@ export function FileEditor({ path }: { path: string }): ReactNode {
             shown={mode === 'compiled' ? compiledSql(node, survey) : undefined}
             readOnly={readOnly}
           />
+        </Suspense>
+      )}
+      {previewed && text !== undefined && (previewed.fragment.cte || previewed.fileText === text) && (
+        <Suspense>
+          <PartPreview key={previewed.fragment.sql} path={path} fileText={text} fragment={previewed.fragment} />
         </Suspense>
       )}
     </>

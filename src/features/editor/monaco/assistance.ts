@@ -1,12 +1,10 @@
 /** Hands Monaco's questions to core/assist: completion, hover and go to definition. */
-import { completeSql } from '../../../core/assist/complete-sql';
-import { explainSql, type Explanation } from '../../../core/assist/explain-sql';
-import type { Completion, Suggestion } from '../../../core/assist/knowledge';
-import type { Span } from '../../../core/assist/outline';
+import { complete, explain, type Cursor } from '../../../core/assist/assist';
+import type { Knowledge, Suggestion } from '../../../core/assist/knowledge';
 import { opened } from '../../../state/project';
-import { knowledgeOf } from '../knowledge';
+import { knowledgeOf, probeType } from '../knowledge';
 import { languages, type editor, type IMarkdownString, type IPosition } from './api';
-import { documentOf, openDocument, rangeOf, rangeOfPlace, sqlAround } from './documents';
+import { cursorAt, documentOf, openDocument, rangeOf, rangeOfPlace } from './documents';
 
 const LANGUAGES = ['yaml', 'sql'];
 const { CompletionItemKind: Kind } = languages;
@@ -21,30 +19,15 @@ const KINDS: Record<Suggestion['kind'], languages.CompletionItemKind> = {
   value: Kind.Value,
 };
 
-function shifted<T extends Span>(span: T, by: number): T {
-  return { ...span, start: span.start + by, end: span.end + by };
-}
-
-async function complete(model: editor.ITextModel, position: IPosition): Promise<Completion | undefined> {
-  const document = documentOf(model.uri);
-  if (!document) return undefined;
-  const around = sqlAround(document, position);
-  const offset = model.getOffsetAt(position);
-  const knowledge = await knowledgeOf(document.path);
-  return around && shifted(completeSql(around.sql, offset - around.base, knowledge), around.base);
-}
-
-async function explain(model: editor.ITextModel, position: IPosition): Promise<Explanation | undefined> {
-  const document = documentOf(model.uri);
-  if (!document) return undefined;
-  const around = sqlAround(document, position);
-  const offset = model.getOffsetAt(position);
-  const knowledge = await knowledgeOf(document.path);
-  const found = around && explainSql(around.sql, offset - around.base, knowledge);
-  if (!found) return undefined;
-  const { definition } = found;
-  const inModel = definition && 'start' in definition ? shifted(definition, around.base) : definition;
-  return { ...shifted(found, around.base), definition: inModel };
+/** Asks about the text as it is at the call, since typing may go on while the project is surveyed. */
+async function ask<T>(
+  question: (cursor: Cursor, knowledge: Knowledge) => T,
+  model: editor.ITextModel,
+  position: IPosition,
+): Promise<T | undefined> {
+  const path = documentOf(model.uri)?.path;
+  const cursor = cursorAt(model, position);
+  return path === undefined ? undefined : question(cursor, await knowledgeOf(path));
 }
 
 /** Hovers are Markdown, and a project's own words must stay words. */
@@ -59,7 +42,7 @@ export function addAssistance(): void {
     triggerCharacters: ['.', "'", '{'],
     async provideCompletionItems(model, position) {
       const offset = model.getOffsetAt(position);
-      const completion = await complete(model, position);
+      const completion = await ask(complete, model, position);
       if (!completion) return undefined;
       // The user may have typed on meanwhile, so columns are counted from the position that was asked about.
       const { lineNumber, column } = position;
@@ -84,14 +67,18 @@ export function addAssistance(): void {
 
   languages.registerHoverProvider(LANGUAGES, {
     async provideHover(model, position) {
-      const found = await explain(model, position);
-      return found && { range: rangeOf(model, found), contents: hoverText(found.title, found.notes) };
+      const found = await ask(explain, model, position);
+      const path = documentOf(model.uri)?.path;
+      if (!found || path === undefined) return undefined;
+      const type = found.typeProbe && (await probeType(path, found.typeProbe));
+      const title = type ? `${found.title} ${type}` : found.title;
+      return { range: rangeOf(model, found), contents: hoverText(title, found.notes) };
     },
   });
 
   languages.registerDefinitionProvider(LANGUAGES, {
     async provideDefinition(model, position) {
-      const definition = (await explain(model, position))?.definition;
+      const definition = (await ask(explain, model, position))?.definition;
       if (!definition) return undefined;
       if ('start' in definition) return { uri: model.uri, range: rangeOf(model, definition) };
       const text = await opened().workspace.files.readText(definition.file);

@@ -1,10 +1,11 @@
+import { sqlAround } from '../../../core/assist/assist';
 import { useProject } from '../../../state/project';
 import { revealPlace } from '../../../state/view';
 import { useEditor } from '../editor-state';
 import { addActions } from './actions';
-import { editor, KeyCode, KeyMod, Range } from './api';
+import { editor, Range } from './api';
 import { addAssistance } from './assistance';
-import { closeDocuments, documentOf, sqlAround } from './documents';
+import { closeDocuments, cursorAt, documentOf } from './documents';
 import { addLanguages, putSqlCommentsInYaml } from './languages';
 import { addQuickFixes } from './problems';
 import { tokenValue } from './theme';
@@ -39,17 +40,9 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   suggest: { matchOnWordStartOnly: true },
 };
 
-/** Shortcuts that belong to the workbench, and must pass through the editor. */
-const PASSED_ON = [
-  KeyMod.CtrlCmd | KeyCode.Enter,
-  KeyMod.CtrlCmd | KeyMod.Shift | KeyCode.Enter,
-  KeyMod.CtrlCmd | KeyCode.KeyK,
-];
-
 addLanguages();
 addAssistance();
 addQuickFixes();
-editor.addKeybindingRules(PASSED_ON.map((keybinding) => ({ keybinding, command: null })));
 editor.registerEditorOpener({
   openCodeEditor(source, uri, target) {
     const file = documentOf(uri)?.path;
@@ -83,8 +76,8 @@ function matchCommentsToCursor(code: editor.IStandaloneCodeEditor): void {
   let sqlComments: { dispose(): void } | undefined;
   code.onDidDispose(() => sqlComments?.dispose());
   code.onDidChangeCursorPosition(({ position }) => {
-    const document = documentOf(code.getModel()?.uri);
-    const inSql = document && sqlAround(document, position);
+    const model = code.getModel();
+    const inSql = model?.getLanguageId() === 'yaml' && sqlAround(cursorAt(model, position));
     if (!inSql) sqlComments?.dispose();
     sqlComments = inSql ? (sqlComments ?? putSqlCommentsInYaml()) : undefined;
   });

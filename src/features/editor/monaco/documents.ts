@@ -1,6 +1,7 @@
 /** Monaco's models, each kept equal to a file or to the SQL in one. They outlast the view, and so does their undo. */
-import { sqlRegions, transformView, type SqlView } from '../../../core/assist/embedded-sql';
-import { covers, type Span } from '../../../core/assist/outline';
+import type { Cursor } from '../../../core/assist/assist';
+import { transformView, type SqlView } from '../../../core/assist/embedded-sql';
+import type { Span } from '../../../core/assist/outline';
 import type { Place } from '../../../core/diagnostic';
 import { typeInFile } from '../../../state/edits';
 import type { Mode } from '../editor-state';
@@ -87,13 +88,8 @@ export function closeDocuments(): void {
   documents.clear();
 }
 
-/** The SQL around a position, and the offset in the model at which it starts. */
-export function sqlAround({ model }: Document, position: IPosition): { sql: string; base: number } | undefined {
-  const text = model.getValue();
-  if (model.getLanguageId() === 'sql') return { sql: text, base: 0 };
-  const regions = model.getLanguageId() === 'yaml' ? sqlRegions(text) : [];
-  const region = regions.find((each) => covers(each, model.getOffsetAt(position)));
-  return region && { sql: text.slice(region.start, region.end), base: region.start };
+export function cursorAt(model: editor.ITextModel, position: IPosition): Cursor {
+  return { text: model.getValue(), offset: model.getOffsetAt(position), isYaml: model.getLanguageId() === 'yaml' };
 }
 
 /** Where a place in the file is shown; undefined when this mode leaves it out. */

@@ -1,9 +1,7 @@
 /** Underlines diagnostics, and offers their repairs as quick fixes. */
 import type { Diagnostic, Repair } from '../../../core/diagnostic';
-import { applyRepair, repairLabel } from '../../../core/edit/repair';
-import { editFiles } from '../../../state/edits';
-import { toastError } from '../../../state/notices';
-import { currentSurvey } from '../../../state/project';
+import { repairLabel } from '../../../core/edit/repair';
+import { mend } from '../../problems/RepairButtons';
 import { editor, languages, MarkerSeverity, type Range } from './api';
 import { documentOf, rangeOfPlace, type Document } from './documents';
 
@@ -26,14 +24,8 @@ export function underline(document: Document, diagnostics: readonly Diagnostic[]
   editor.setModelMarkers(document.model, 'freshet', markers);
 }
 
-async function mend(document: Document, diagnostic: Diagnostic, repair: Repair): Promise<void> {
-  const { project } = await currentSurvey();
-  const changes = applyRepair(project, diagnostic, repair, document.fileText);
-  await editFiles(repairLabel(repair), Object.fromEntries(changes));
-}
-
 export function addQuickFixes(): void {
-  editor.registerCommand(REPAIR, (_, run: () => Promise<void>) => void run().catch(toastError));
+  editor.registerCommand(REPAIR, (_, diagnostic: Diagnostic, repair: Repair) => void mend(diagnostic, repair));
   languages.registerCodeActionProvider('*', {
     provideCodeActions(model, { startLineNumber, endLineNumber }) {
       const document = documentOf(model.uri);
@@ -45,7 +37,7 @@ export function addQuickFixes(): void {
       const actions = near.flatMap(({ diagnostic }) =>
         (diagnostic.repairs ?? []).map((repair) => {
           const title = repairLabel(repair);
-          const command = { id: REPAIR, title, arguments: [() => mend(document, diagnostic, repair)] };
+          const command = { id: REPAIR, title, arguments: [diagnostic, repair] };
           return { title, kind: 'quickfix', command };
         }),
       );

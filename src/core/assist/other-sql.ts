@@ -1,0 +1,32 @@
+import { UserError } from '../diagnostic';
+import type { Survey } from '../plan/model';
+import { linkNode } from '../project/link';
+import type { Node } from '../project/model';
+import { Names } from '../project/names';
+import { compileTransform } from '../project/transform';
+import { plainText } from '../sql/mapped-text';
+import type { Workspace } from '../workspace';
+import { snippetTexts } from './templates';
+
+/** A draft with the node's inputs and params, which runs other SQL in full. It throws when that SQL cannot run. */
+export function withOtherSql(
+  node: Node,
+  sql: string,
+  { project, now }: Survey,
+  variables: Workspace['variables'],
+): Node {
+  const { inputs, depends_on, params } = node.settings;
+  const draft = linkNode(
+    `draft.part.${node.id}`,
+    {
+      ...node,
+      settings: { inputs, depends_on, params, transform: sql },
+      textOf: (...path) => (path[0] === 'transform' ? plainText(sql) : node.textOf(...path)),
+      compile: compileTransform,
+    },
+    { now, variables, names: new Names(project.nodes.values()), snippets: snippetTexts(project), sourceDefaults: {} },
+  );
+  const error = draft.diagnostics.find(({ severity }) => severity === 'error');
+  if (error) throw new UserError(error.cause, { fix: error.fix });
+  return draft;
+}

@@ -1,0 +1,68 @@
+import { X } from 'lucide-react';
+import { useCallback, useMemo, type ReactNode } from 'react';
+import { transformView } from '../../core/assist/embedded-sql';
+import { findCteFragment, type Fragment } from '../../core/assist/fragment';
+import { messageOf } from '../../core/diagnostic';
+import { useSurvey } from '../../state/project';
+import { Badge } from '../../ui/Badge';
+import { Banner } from '../../ui/Banner';
+import { IconButton } from '../../ui/Button';
+import { ProgressBar } from '../../ui/ProgressBar';
+import { useAsync } from '../../ui/use-async';
+import { ResultGrid } from '../grid/ResultGrid';
+import { useEditor } from './editor-state';
+import styles from './EditorPane.module.css';
+import { evaluatePart } from './knowledge';
+
+const TYPING_PAUSE_MS = 150;
+
+interface PartPreviewProps {
+  path: string;
+  fileText: string;
+  fragment: Fragment;
+}
+
+function close(): void {
+  useEditor.setState({ previewed: undefined });
+}
+
+/** The rows of a CTE, which follow the typing, or of a selection. */
+export function PartPreview({ path, fileText, fragment }: PartPreviewProps): ReactNode {
+  const survey = useSurvey();
+  const { cte, title } = fragment;
+  const sql = useMemo(
+    () => (cte ? findCteFragment(transformView(fileText)?.sql ?? '', cte) : fragment)?.sql,
+    [cte, fileText, fragment],
+  );
+  const work = useCallback(
+    async (signal: AbortSignal) => {
+      await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
+      signal.throwIfAborted();
+      if (!survey || sql === undefined) throw new Error(`The SQL no longer has a CTE named ${title}.`);
+      return evaluatePart(path, sql, signal);
+    },
+    [survey, path, sql, title],
+  );
+  const { value, error, pending } = useAsync(work);
+  const closer = <IconButton size="small" icon={X} label="Close this preview" onClick={close} />;
+  const lead = (
+    <>
+      {closer}
+      <span className={styles.name}>{title}</span>
+      {pending && <Badge>Updating…</Badge>}
+    </>
+  );
+
+  return (
+    <section className={styles.part} aria-label={`Preview of ${title}`}>
+      {value && (
+        <ResultGrid result={value} label={`Rows of ${title}`} fileName={cte?.name} lead={lead} busy={pending} />
+      )}
+      {!value && (
+        <Banner tone={pending ? 'neutral' : 'error'} action={closer}>
+          {pending ? <ProgressBar label={`Computing ${title}`} /> : messageOf(error)}
+        </Banner>
+      )}
+    </section>
+  );
+}
