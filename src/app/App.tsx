@@ -9,6 +9,7 @@ import { TooltipProvider } from '../ui/Tooltip';
 /** The first whose pattern fits the hash is shown, and `Home` when none does. */
 const ROUTES: readonly [RegExp, ComponentType][] = [
   [/^\/learn\b/, lazyExport(() => import('../features/learn/Learn'), 'Learn')],
+  [/^\/share\//, lazyExport(() => import('../features/sharing/SharedLink'), 'SharedLink')],
 ];
 
 export function App(): ReactNode {

@@ -19,6 +19,7 @@ export async function connectAdapters(onLost: (why: string) => void): Promise<vo
     library: indexedDbLibrary(await openDatabase(onLost)),
     converter: workerConverter,
     engineFor: (store) => duckdbEngine(startDatabase, store),
+    openFolder: async (handle) => (await import('../adapters/folder/folder')).folderOf(handle),
   });
   await loadPreferences();
 }

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { Folder } from '../core/folder/sync';
 import type { EngineState, Library } from '../core/library';
 import type { Engine, Store } from '../core/ports';
 import type { Converter } from '../core/read/model';
@@ -8,6 +9,7 @@ export interface Host {
   library: Library;
   converter: Converter;
   engineFor(store: Store): Engine;
+  openFolder(handle: FileSystemDirectoryHandle): Promise<Folder>;
 }
 
 let connected: Host | undefined;

@@ -7,6 +7,7 @@ import type { RunEvent } from '../core/run/model';
 import type { Result } from '../core/store/manifest';
 import { setLiveDiagnostics } from './diagnostics';
 import { DEBOUNCE_MS } from './preview-timing';
+import { isDormant, wakeProject } from './dormant';
 import { findNode, opened, useProject } from './project';
 import { useRun } from './run';
 import { useView } from './view';
@@ -37,6 +38,7 @@ export function hasRows(node: Node): boolean {
 }
 
 export function pausePreview(paused: boolean): void {
+  if (!paused) wakeProject();
   useLivePreview.setState({ paused, tried: undefined });
   follow();
 }
@@ -81,7 +83,7 @@ function follow(): void {
   const isAnother = before.id !== node?.id || before.project !== project?.info.id;
   const isFresh = node && survey?.plan.nodes.get(node.id)?.status === 'fresh';
   if (isAnother || (isFresh && before.tried))
-    useLivePreview.setState({ project: project?.info.id, id: node?.id }, true);
+    useLivePreview.setState({ project: project?.info.id, id: node?.id, paused: isDormant() }, true);
   if (isFresh) setLiveDiagnostics(node.id, []);
 
   const { paused, tried } = useLivePreview.getState();

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { UserError } from '../diagnostic';
-import { MAX_ENTRIES, openZip, writeZip } from './zip';
+import { MAX_ENTRIES } from './limits';
+import { openZip, writeZip } from './zip';
 
 const zipOf = (files) =>
   zipSync(Object.fromEntries(Object.entries(files).map(([path, text]) => [path, strToU8(text)])));

@@ -2,11 +2,8 @@
 import { BlobWriter, Reader, ZipReader, ZipWriter, type FileEntry } from '@zip.js/zip.js/lib/zip-core-custom.js';
 import { messageOf, UserError } from '../diagnostic';
 import type { Bytes } from '../ports';
-import { groupDigits } from '../words';
+import { checkLimits } from './limits';
 import { checkDistinct, isClutter, projectPath } from './paths';
-
-export const MAX_ENTRIES = 20_000;
-export const MAX_UNPACKED_BYTES = 2 * 1024 ** 3;
 
 const ALREADY_COMPRESSED = /\.(gz|zip|parquet|xlsx|png|jpe?g)$/i;
 // The platform's own compression streams do the work, so there is no worker script to load.
@@ -44,15 +41,10 @@ export function toBytes(content: string | Bytes): Bytes {
   return typeof content === 'string' ? new Blob([content]) : content;
 }
 
-function checkLimits(entries: number, bytes: number): void {
-  if (entries > MAX_ENTRIES) throw new UserError(`A zip may hold at most ${groupDigits(MAX_ENTRIES)} entries.`);
-  if (bytes > MAX_UNPACKED_BYTES) throw new UserError('A zip may unpack to at most 2 GB.');
-}
-
 export async function writeZip(files: FileContents, controls: ZipControls & { comment?: string } = {}): Promise<Blob> {
   const entries = [...files].map(([path, content]) => ({ path: projectPath(path), bytes: toBytes(content) }));
   const total = entries.reduce((sum, { bytes }) => sum + bytes.size, 0);
-  checkLimits(entries.length, total);
+  checkLimits('A zip', entries.length, total);
   const writer = new ZipWriter(new BlobWriter('application/zip'), { ...IN_THIS_THREAD, signal: controls.signal });
   let done = 0;
   for (const { path, bytes } of entries) {
@@ -71,7 +63,7 @@ async function listEntries(reader: ZipReader<Bytes>): Promise<Map<string, FileEn
   let entries = 0;
   let bytes = 0;
   for await (const entry of reader.getEntriesGenerator({ filenameValidation: 'tolerant' })) {
-    checkLimits((entries += 1), (bytes += entry.uncompressedSize));
+    checkLimits('A zip', (entries += 1), (bytes += entry.uncompressedSize));
     if (entry.directory || entry.filename.endsWith('\\')) continue;
     const path = projectPath(entry.filename);
     if (isClutter(path)) continue;

@@ -5,7 +5,7 @@ import { navigate } from '../../state/route';
 import { addFiles } from '../files/add-files';
 import { chooseFiles } from '../files/choose-files';
 
-const LONGEST_NAME = 80;
+export const LONGEST_NAME = 80;
 
 function askName(title: string, confirmLabel: string, initial: string): Promise<string | undefined> {
   const validate = (name: string): string | undefined =>

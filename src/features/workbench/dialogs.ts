@@ -10,5 +10,7 @@ export interface DialogProps<Argument = undefined> {
 /** What `openDialog(id)` can show. Each draws its own `Dialog`. */
 export const DIALOGS: Readonly<Record<string, ComponentType<DialogProps<never>>>> = {
   palette: lazyExport(() => import('../palette/Palette'), 'Palette'),
+  search: lazyExport(() => import('../search/SearchDialog'), 'SearchDialog'),
+  share: lazyExport(() => import('../sharing/ShareDialog'), 'ShareDialog'),
   storage: lazyExport(() => import('../projects/StorageDialog'), 'StorageDialog'),
 };

@@ -1,9 +1,16 @@
 import type { ComponentType } from 'react';
 import { WelcomeBanner } from '../projects/WelcomeBanner';
+import { OriginBanner } from '../sharing/OriginBanner';
 import { FollowerBanner, UnreadableBanner, UnsavedBanner } from './ProjectBanners';
 
 /** Shown in the header, after the project's name. */
 export const HEADER_ITEMS: readonly ComponentType[] = [];
 
 /** Shown across the workbench, under the header. Each draws a `Banner`, or nothing. */
-export const BANNERS: readonly ComponentType[] = [UnsavedBanner, UnreadableBanner, FollowerBanner, WelcomeBanner];
+export const BANNERS: readonly ComponentType[] = [
+  UnsavedBanner,
+  UnreadableBanner,
+  FollowerBanner,
+  WelcomeBanner,
+  OriginBanner,
+];

@@ -1,0 +1,102 @@
+/** The ways in: a zip, a folder and a link. Each makes a new project, which is not trusted. */
+import { incomingFiles, nameIn, projectRoot } from '../../core/archive/incoming';
+import { checkLimits } from '../../core/archive/limits';
+import { isClutter } from '../../core/archive/paths';
+import { decodeShare } from '../../core/archive/share-link';
+import { messageOf, UserError } from '../../core/diagnostic';
+import type { FileContent } from '../../core/library';
+import { PROJECT_FILE } from '../../core/project/paths';
+import { host } from '../../state/host';
+import { toast } from '../../state/notices';
+import { getPreference, setPreference } from '../../state/preferences';
+import { opened } from '../../state/project';
+import { createProject, loadProjects, openProject } from '../../state/projects';
+import { runTask } from '../../state/run';
+import { freeProjectName, LONGEST_NAME, switchToProject } from '../projects/project-actions';
+import { folderKey } from './folder-key';
+
+declare global {
+  interface Window {
+    showDirectoryPicker?(options: { mode: 'readwrite' }): Promise<FileSystemDirectoryHandle>;
+  }
+}
+
+async function createCopy(files: Record<string, FileContent>, fallbackName: string, dormant = false): Promise<string> {
+  await loadProjects();
+  const name = freeProjectName((nameIn(files) ?? fallbackName).slice(0, LONGEST_NAME));
+  return createProject(name, files, { trusted: false, dormant });
+}
+
+function chooseFiles(options: Partial<HTMLInputElement>): Promise<File[]> {
+  const input = Object.assign(document.createElement('input'), { type: 'file', ...options });
+  return new Promise((resolve) => {
+    input.onchange = input.oncancel = () => resolve([...(input.files ?? [])]);
+    input.click();
+  });
+}
+
+export async function openZipFile(zip: File): Promise<void> {
+  const { unpackProject } = await import('../../core/archive/project-archive');
+  let unpacked: Awaited<ReturnType<typeof unpackProject>> | undefined;
+  const { errors = [] } = await runTask(`open ${zip.name}`, async ({ signal }) => {
+    unpacked = await unpackProject(zip, { signal });
+    return {};
+  });
+  if (!unpacked) throw new UserError(`${zip.name} was not opened. ${errors.join(' ')}`);
+  await switchToProject(await createCopy(unpacked.files, zip.name.replace(/\.zip$/i, '')));
+  const { backup } = unpacked;
+  if (!backup) return;
+  const { store } = opened().workspace;
+  try {
+    if (backup instanceof UserError) throw backup;
+    await store.exclusively(() => store.write(backup));
+  } catch (error) {
+    throw new UserError(`The files of ${zip.name} are open, but its results were not restored. ${messageOf(error)}`);
+  }
+  toast('Its results and history are restored.', { tone: 'success' });
+}
+
+export async function chooseZip(): Promise<void> {
+  const [zip] = await chooseFiles({ accept: '.zip,application/zip' });
+  if (zip) await openZipFile(zip);
+}
+
+/** For browsers that can read a folder, and cannot write to it. */
+async function copyFolder(): Promise<void> {
+  const chosen = (await chooseFiles({ webkitdirectory: true })).filter((file) => !isClutter(file.webkitRelativePath));
+  if (chosen.length === 0) return;
+  const all = new Map(chosen.map((file) => [file.webkitRelativePath, file]));
+  const root = projectRoot([...all.keys()]);
+  const files = await incomingFiles(all, root);
+  const sizes = Object.keys(files).map((path) => all.get(root + path)?.size ?? 0);
+  checkLimits(
+    'A folder',
+    sizes.length,
+    sizes.reduce((sum, size) => sum + size, 0),
+  );
+  await switchToProject(await createCopy(files, root.split('/').at(-2) ?? 'Project'));
+  toast('This browser cannot write to a folder, so the project is a copy.');
+}
+
+export async function chooseFolder(): Promise<void> {
+  if (!window.showDirectoryPicker) return copyFolder();
+  const handle = await window.showDirectoryPicker({ mode: 'readwrite' }).catch((error: unknown) => {
+    if (!(error instanceof DOMException && error.name === 'AbortError')) throw error;
+  });
+  if (!handle) return;
+  for (const { id } of await loadProjects()) {
+    if (await getPreference<FileSystemDirectoryHandle>(folderKey(id))?.isSameEntry(handle)) return switchToProject(id);
+  }
+  const listed = await (await host().openFolder(handle)).list();
+  const root = listed.size > 0 ? projectRoot([...listed.keys()]) : '';
+  if (root) throw new UserError(`The project is in ${handle.name}/${root}.`, { fix: 'Choose that folder.' });
+  const files = await incomingFiles(new Map([...listed].map(([path, { bytes }]) => [path, bytes])));
+  if (listed.size === 0) files[PROJECT_FILE] = `name: ${JSON.stringify(handle.name)}\n`;
+  const id = await createCopy(files, handle.name);
+  setPreference(folderKey(id), handle);
+  await switchToProject(id);
+}
+
+export async function openShareLink(code: string): Promise<void> {
+  await openProject(await createCopy(await incomingFiles(await decodeShare(code)), 'Shared project', true));
+}
