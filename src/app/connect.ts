@@ -18,6 +18,8 @@ export async function connectAdapters(onLost: (why: string) => void): Promise<vo
   connectHost({
     library: indexedDbLibrary(await openDatabase(onLost)),
     converter: workerConverter,
+    lake: async () =>
+      (await import('../features/lake/guarded-lake')).guardedLake((await import('../adapters/iceberg/page')).pageLake),
     engineFor: (store) => duckdbEngine(startDatabase, store),
     openFolder: async (handle) => (await import('../adapters/folder/folder')).folderOf(handle),
   });

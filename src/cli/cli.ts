@@ -20,7 +20,11 @@ function cliCommands(asJson: boolean): Record<string, CommandSpec> {
     },
     serve: {
       summary: 'Serve the IDE on 127.0.0.1',
-      options: { port: { value: 'N', short: 'p', help: 'The port (4173)' } },
+      options: {
+        port: { value: 'N', short: 'p', help: 'The port (4173)' },
+        catalog: { value: 'URL', help: 'The Iceberg catalog to relay to (the one in profiles.yml)' },
+        storage: { value: 'URL', help: 'The S3 endpoint to relay to (the one in profiles.yml)' },
+      },
       load: async () => (await import('./serve')).serve,
     },
   };

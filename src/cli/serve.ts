@@ -7,6 +7,9 @@ import { fileURLToPath } from 'node:url';
 import { codeOf } from '../adapters/disk/atomic';
 import type { Handler } from '../core/commands/model';
 import { UserError } from '../core/diagnostic';
+import { RELAY_PATH } from '../core/lake/model';
+import { listOf } from '../core/words';
+import { relay, relayedOrigins } from './relay';
 
 const DEFAULT_PORT = 4173;
 const APP_FOLDER = fileURLToPath(new URL(/* @vite-ignore */ '../app', import.meta.url));
@@ -49,12 +52,13 @@ function listFiles(folder: string): Map<string, string> {
   ]);
 }
 
-export function appServer(folder: string): Server {
+export function appServer(folder: string, relayed: readonly string[] = []): Server {
   const files = listFiles(folder);
   async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const refuse = (status: number, text: string): void =>
       void response.writeHead(status, { ...HEADERS, 'Content-Type': 'text/plain' }).end(text);
     if (!isFromOwnPage(request)) return refuse(403, 'Freshet answers only its own page, at 127.0.0.1 or localhost.');
+    if (request.url === RELAY_PATH) return relay(relayed, request, response);
     if (request.method !== 'GET' && request.method !== 'HEAD') return refuse(405, 'Only GET and HEAD are served.');
     const [path = ''] = (request.url ?? '').split('?');
     const file = files.get(path);
@@ -70,14 +74,15 @@ export function appServer(folder: string): Server {
   return createServer((request, response) => void respond(request, response).catch(() => response.destroy()));
 }
 
-export const serve: Handler = async (_, args) => {
+export const serve: Handler = async ({ workspace }, args) => {
   const port = Number(args.option('port') ?? DEFAULT_PORT);
   if (!Number.isInteger(port) || port < 0 || port > 65_535)
     throw new UserError(`"${args.option('port')}" is not a port.`);
   if (!existsSync(join(APP_FOLDER, 'index.html')))
     throw new UserError('The IDE has not been built.', { fix: 'Run `npm run build`.' });
 
-  const server = appServer(APP_FOLDER);
+  const relayed = await relayedOrigins(workspace, args);
+  const server = appServer(APP_FOLDER, relayed);
   await new Promise<void>((resolve, reject) => {
     server.once('error', (error) =>
       reject(
@@ -92,6 +97,7 @@ export const serve: Handler = async (_, args) => {
   return {
     lines: [
       `Freshet is at ${url}`,
+      ...(relayed.length > 0 ? [`It relays the page's Iceberg requests to ${listOf(relayed)}.`] : []),
       'Projects are kept by the browser for each address, so use the same port next time. Ctrl+C stops it.',
     ],
     data: { url },

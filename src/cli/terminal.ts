@@ -28,6 +28,7 @@ export function showEvent(event: RunEvent): void {
   if (event.type === 'started') showStatus(`${event.id}: ${event.reason}`);
   else if (event.type === 'progress') showStatus(`${event.id}: ${event.label}${percent(event.fraction)}`);
   else if (event.type === 'storing') showStatus(`Storing${percent(event.fraction)}`);
+  else if (event.type === 'materializing') showStatus(`Writing ${event.table}`);
   else showStatus('');
   if (event.type === 'log') process.stderr.write(asText([`${event.id}: ${event.text.trimEnd()}`]));
 }

@@ -44,6 +44,13 @@ export function diskWorkspace(
     files: diskFiles(root, hashes, { allowOutside }),
     store,
     engine: lazyEngine(globals.option('engine') ?? 'wasm', { root, store }),
+    async lake() {
+      const [{ icebergLake }, { diskFolder }] = await Promise.all([
+        import('../adapters/iceberg/lake'),
+        import('../adapters/iceberg/disk-folder'),
+      ]);
+      return icebergLake(fetch, diskFolder(join(root, 'target', 'warehouse')));
+    },
     clock: { now: () => new Date() },
     head: headNamed(globals.option('env')),
     variables: { ...process.env },

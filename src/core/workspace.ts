@@ -1,3 +1,4 @@
+import type { Lake } from './lake/model';
 import type { Clock, Engine, Files, Session, Store } from './ports';
 import type { Converter } from './read/model';
 
@@ -9,6 +10,8 @@ export interface Workspace {
   clock: Clock;
   /** Where whole data files are scanned and converted; without it, on the calling thread. */
   converter?: Converter;
+  /** Writes Iceberg tables. It is loaded only for a table that needs writing. */
+  lake?: () => Promise<Lake>;
   /** The head whose results are read and written: `PRODUCTION`, or an environment's. */
   head: string;
   /** The values of `{{ env:NAME }}` and `${NAME}`. */

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Folder } from '../core/folder/sync';
+import type { PageLake } from '../core/lake/model';
 import type { EngineState, Library } from '../core/library';
 import type { Engine, Store } from '../core/ports';
 import type { Converter } from '../core/read/model';
@@ -10,6 +11,7 @@ export interface Host {
   converter: Converter;
   engineFor(store: Store): Engine;
   openFolder(handle: FileSystemDirectoryHandle): Promise<Folder>;
+  lake(): Promise<PageLake>;
 }
 
 let connected: Host | undefined;

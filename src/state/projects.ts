@@ -85,7 +85,8 @@ export function openProject(id: string, { clock = SYSTEM_CLOCK } = {}): Promise<
       clock,
       converter: host().converter,
       head: PRODUCTION,
-      variables: {},
+      lake: host().lake,
+      variables: getPreference<Record<string, string>>(`${id}/variables`) ?? {},
     };
     useView.setState({ ...FIRST_VIEW, ...getPreference<Partial<ViewState>>(`${id}/view`) }, true);
     useProject.setState({

@@ -19,6 +19,8 @@ export interface RunProgress {
   nodes: ReadonlyMap<string, NodeProgress>;
   /** How much of the results has been stored, while they are being stored. */
   storing?: number;
+  /** The Iceberg table that is being written. */
+  table?: string;
 }
 
 const MOST_OUTPUT = 100_000;
@@ -27,7 +29,7 @@ export const NO_PROGRESS: RunProgress = { nodes: new Map() };
 
 export function advance(progress: RunProgress, events: readonly RunEvent[]): RunProgress {
   const nodes = new Map(progress.nodes);
-  let { storing } = progress;
+  let { storing, table } = progress;
   const update = (id: string, changes: Partial<NodeProgress>): void => {
     nodes.set(id, { phase: 'waiting', ...nodes.get(id), ...changes });
   };
@@ -57,11 +59,14 @@ export function advance(progress: RunProgress, events: readonly RunEvent[]): Run
       case 'storing':
         storing = event.fraction;
         break;
+      case 'materializing':
+        table = event.table;
+        break;
       case 'committed':
         storing = undefined;
         for (const [id, { phase }] of nodes) if (phase === 'computed') update(id, { phase: 'done' });
         break;
     }
   }
-  return { nodes, storing };
+  return { nodes, storing, table };
 }

@@ -9,8 +9,6 @@ import { writeTable } from './write-table';
 /** `warehouse` takes the tables that have no catalog. */
 export function icebergLake(transport: Transport, warehouse?: Folder): Lake {
   return {
-    hasWarehouse: warehouse !== undefined,
-
     async write(write, read, signal) {
       const catalog = write.connection
         ? await openRestCatalog(write.connection, { transport, signal })

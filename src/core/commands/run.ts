@@ -51,11 +51,11 @@ function summary(nodes: readonly NodeReport[]): string {
   return `${listOf(tallies)}.`;
 }
 
-export function reportOfRun({ nodes, diagnostics, cancelled }: RunReport): Report {
+export function reportOfRun({ nodes, tables, diagnostics, cancelled }: RunReport): Report {
   const { errors, warnings } = messagesOf(diagnostics);
   return {
     lines: [...nodes.flatMap(nodeLines), ...(cancelled ? [] : [summary(nodes)])],
-    data: { nodes },
+    data: { nodes, tables },
     errors: cancelled ? [...errors, 'Cancelled. The nodes that had finished are stored.'] : errors,
     warnings,
   };

@@ -61,17 +61,30 @@ export interface TableWrite {
 export type RowReader = (keys?: readonly string[]) => AsyncIterable<Cell[][]>;
 
 export interface Written {
-  location: string;
+  /** Absent when there is no catalog and no folder either, as in the page, which offers a download instead. */
+  location?: string;
   /** Absent when the table held the rows already. */
   snapshot?: { id: string; added: number; removed: number };
 }
 
 /** Iceberg tables, in a catalog or a folder. Failures are `UserError`s that hold no secret. */
 export interface Lake {
-  /** Whether a table with no catalog has a folder to go to. The page has none, and offers a download. */
-  readonly hasWarehouse: boolean;
   /** Makes the change in one commit, or not at all. Making it again changes nothing. */
   write(write: TableWrite, read: RowReader, signal?: AbortSignal): Promise<Written>;
   /** Reaches the catalog and the storage, and changes neither. */
   test(connection: Connection, signal?: AbortSignal): Promise<void>;
 }
+
+export interface PageLake extends Lake {
+  /** The rows as a new table, zipped. */
+  zip(write: TableWrite, read: RowReader, signal?: AbortSignal): Promise<Blob>;
+}
+
+export interface TableReport extends Written {
+  node: string;
+  table: string;
+}
+
+/** Where `freshet serve` relays the page's requests, and the header that holds the URL that each is for. */
+export const RELAY_PATH = '/relay';
+export const RELAY_TARGET = 'x-relay-to';

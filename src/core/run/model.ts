@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../diagnostic';
+import type { TableReport } from '../lake/model';
 import type { Request } from '../plan/model';
 import type { Session } from '../ports';
 import type { Body, Node } from '../project/model';
@@ -14,6 +15,8 @@ export type RunEvent =
   /** The record's result can be opened from now on, though it is not stored until `committed`. */
   | { type: 'finished'; report: NodeReport; record: NodeRecord | undefined }
   | { type: 'storing'; fraction: number }
+  /** After `committed`, for each Iceberg target that may need it. */
+  | { type: 'materializing'; table: string }
   | { type: 'committed' };
 
 export interface RunControls {
@@ -58,5 +61,7 @@ export type Builder<B extends Body> = (job: Job<B>) => Promise<Outcome>;
 export interface RunReport {
   nodes: readonly NodeReport[];
   diagnostics: readonly Diagnostic[];
+  /** The Iceberg tables that it changed, or offered as downloads. */
+  tables?: readonly TableReport[];
   cancelled: boolean;
 }

@@ -1,6 +1,8 @@
 import type { Diagnostic } from '../diagnostic';
+import { targetPaths } from '../lake/target-paths';
 import type { Request, Survey } from '../plan/model';
 import { survey } from '../plan/survey';
+import type { Node } from '../project/model';
 import { findDamaged } from '../store/commits';
 import type { Workspace } from '../workspace';
 import { advanceAll } from './advance';
@@ -43,9 +45,21 @@ async function runHoldingStore(workspace: Workspace, request: Request, controls:
     if (!cancelled && !request.select?.length) diagnostics.push(...dropRemoved(surveyed, staging));
     const nodes = [...reports.values()];
     const worked = nodes.filter(({ status }) => status === 'ran' || status === 'failed');
-    await staging.commit({ command: describeRequest(request), reports: worked }, surveyed.now, controls);
+    const commit = (): Promise<void> =>
+      staging.commit({ command: describeRequest(request), reports: worked }, surveyed.now, controls);
+    await commit();
+
+    const isGood = ({ id }: Node): boolean => ['ran', 'cached'].includes(reports.get(id)?.status ?? '');
+    const targeted = cancelled ? [] : scope.nodes.filter((node) => isGood(node) && targetPaths(node).length > 0);
+    const lake =
+      targeted.length > 0
+        ? await (await import('../lake/materialize')).materialize(workspace, targeted, staging, controls)
+        : undefined;
+    diagnostics.push(...(lake?.diagnostics ?? []));
+    await commit();
     return {
       nodes,
+      tables: lake?.tables,
       cancelled,
       diagnostics: [...surveyed.project.diagnostics.filter(({ node }) => !node), ...diagnostics],
     };

@@ -124,6 +124,8 @@ export interface NodeRecord {
   failure?: { diagnostic: Diagnostic; fingerprint: Fingerprint };
   history?: History;
   verdict?: Verdict;
+  /** A mark for each table in a catalog that holds the result, so that no run needs to ask it again. */
+  written?: readonly string[];
 }
 
 /** Records by node id. */

@@ -1,4 +1,5 @@
 import type { ComponentType } from 'react';
+import { targetPaths } from '../../core/lake/target-paths';
 import type { Node } from '../../core/project/model';
 import { hasRows } from '../../state/live-preview';
 import { lazyExport } from '../../ui/Slot';
@@ -21,6 +22,7 @@ export interface PreviewView {
 const ChartView: View = lazyExport(() => import('../chart/ChartView'), 'ChartView');
 const ChangesView: View = lazyExport(() => import('../diff/ChangesView'), 'ChangesView');
 const ImportView = lazy(async () => ({ default: (await import('../import/ImportView')).ImportView }));
+const TargetsView: View = lazyExport(() => import('../lake/TargetsView'), 'TargetsView');
 
 /** The tabs of the preview pane. The first that applies is a node's default. */
 export const VIEWS: readonly PreviewView[] = [
@@ -33,4 +35,5 @@ export const VIEWS: readonly PreviewView[] = [
   },
   { id: 'chart', label: 'Chart', appliesTo: hasRows, Component: ChartView },
   { id: 'changes', label: 'Changes', appliesTo: hasRows, Component: ChangesView },
+  { id: 'iceberg', label: 'Iceberg', appliesTo: (node) => targetPaths(node).length > 0, Component: TargetsView },
 ];

@@ -16,7 +16,8 @@ const ENGINE_WORDS: Record<EngineState['phase'], string> = {
   crashed: 'DuckDB stopped, and restarts when needed',
 };
 
-function describe(command: string, { nodes, storing }: RunProgress): { text: string; fraction?: number } {
+function describe(command: string, { nodes, storing, table }: RunProgress): { text: string; fraction?: number } {
+  if (table) return { text: `Writing ${table}` };
   if (storing !== undefined) return { text: 'Storing the results', fraction: storing };
   const all = [...nodes];
   const [id, running] = all.find(([, { phase }]) => phase === 'running') ?? [];

@@ -13,4 +13,5 @@ export const DIALOGS: Readonly<Record<string, ComponentType<DialogProps<never>>>
   search: lazyExport(() => import('../search/SearchDialog'), 'SearchDialog'),
   share: lazyExport(() => import('../sharing/ShareDialog'), 'ShareDialog'),
   storage: lazyExport(() => import('../projects/StorageDialog'), 'StorageDialog'),
+  catalog: lazyExport(() => import('../lake/CatalogDialog'), 'CatalogDialog'),
 };

@@ -1,0 +1,15 @@
+import type { ErrorDetails } from '../../core/diagnostic';
+import type { Connection, TableWrite } from '../../core/lake/model';
+import type { Cell } from '../../core/table';
+
+/** A worker does one task and is then ended. */
+export type Task = { type: 'write' | 'zip'; write: TableWrite } | { type: 'test'; connection: Connection };
+
+export type ToWorker = { task: Task; relay: string } | { rows: Cell[][] | undefined };
+
+export type FromWorker =
+  /** Asks for the first batch of some parts' rows, or for the next. */
+  | { type: 'open'; keys: readonly string[] | undefined }
+  | { type: 'next' }
+  | { type: 'done'; value: unknown }
+  | { type: 'failed'; message: string; details: ErrorDetails };

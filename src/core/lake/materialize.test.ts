@@ -1,0 +1,172 @@
+import { parquetReadObjects } from 'hyparquet';
+import { describe, expect, it } from 'vitest';
+import { folderCatalog } from '../../adapters/iceberg/folder-catalog';
+import { icebergLake } from '../../adapters/iceberg/lake';
+import { readManifests } from '../../adapters/iceberg/manifests';
+import { currentSnapshot } from '../../adapters/iceberg/metadata';
+import { memoryFolder } from '../../adapters/iceberg/zip-table';
+import { testWorkspace } from '../../testing/workspace';
+import { executeLine } from '../commands/execute';
+import { headNamed } from '../store/heads';
+import type { Lake, TableWrite } from './model';
+
+const FILE = 'seeknal/transforms/t.yml';
+const CATALOG = 'materialization:\n  catalog: {uri: "http://127.0.0.1:1", bearer_token: "${TOKEN}"}\n';
+
+/** A project of one node. Every table lands in one folder, whichever catalog it was meant for. */
+function project(target: string, files = {}) {
+  const stored = new Map<string, Blob>();
+  const folder = memoryFolder('warehouse', stored);
+  const writer = icebergLake(fetch, folder);
+  const asked: TableWrite[] = [];
+  const lake: Lake & { down: boolean } = {
+    ...writer,
+    down: false,
+    async write(write, read) {
+      asked.push(write);
+      if (lake.down) throw new Error('The catalog is down');
+      return writer.write({ ...write, connection: undefined }, read);
+    },
+  };
+  const workspace = { ...testWorkspace(files), variables: { TOKEN: 'hush' }, lake: async () => lake };
+  const command = (line: string) => executeLine(line, { workspace, confirm: async () => true });
+
+  async function dataFiles(namespace = 'n') {
+    const table = await folderCatalog(folder).load({ catalog: 'c', namespace, table: 't' });
+    const manifests = await readManifests(folder, currentSnapshot(table.metadata));
+    return manifests.flatMap(({ entries }) => entries.map((entry) => entry.data_file.file_path));
+  }
+  return {
+    workspace,
+    lake,
+    asked,
+    stored,
+    command,
+    dataFiles,
+    async run(sql: string, more = '', line = 'run') {
+      await workspace.files.write(
+        FILE,
+        `kind: transform\nname: t\ntransform: |\n  ${sql}\n${more}materialization: ${target}\n`,
+      );
+      return command(line);
+    },
+    async rows(namespace?: string) {
+      const read = async (path: string) => parquetReadObjects({ file: await stored.get(path).arrayBuffer() });
+      const rows = (await Promise.all((await dataFiles(namespace)).map(read))).flat();
+      return rows
+        .map((row) =>
+          Object.values(row)
+            .map((value) => (value instanceof Date ? value.toISOString().slice(0, 10) : value))
+            .join(' '),
+        )
+        .sort();
+    },
+  };
+}
+
+describe('overwrite', () => {
+  it('mirrors the node, down to no rows, and comes back after its folder is deleted', async () => {
+    const { run, rows, stored, command } = project('{enabled: true, mode: overwrite, table: c.n.t}');
+    await run("FROM (VALUES (1, 'a'), (2, 'b')) v(id, name)");
+    const { data } = await run("SELECT 3 AS id, 'c' AS name");
+    expect(data.tables).toMatchObject([
+      { table: 'c.n.t', location: 'warehouse/c/n/t', snapshot: { added: 1, removed: 2 } },
+    ]);
+    expect((await command('run --all')).data.tables).toEqual([]);
+
+    stored.clear();
+    await command('run');
+    expect(await rows()).toEqual(['3 c']);
+    await run("SELECT 3 AS id, 'c' AS name WHERE false");
+    expect(await rows()).toEqual([]);
+  });
+
+  it('widens and adds columns, and refuses what would break a reader', async () => {
+    const { run, rows } = project('{mode: overwrite, table: c.n.t}');
+    await run('SELECT 1 AS id');
+    expect((await run("SELECT 5000000000 AS id, 'a' AS name")).errors).toEqual([]);
+    for (const [sql, message] of [
+      ["SELECT 'x' AS id, 'a' AS name", /t\.yml:5: .*id is long in the table, and cannot become string/],
+      ['SELECT 1 AS id', /has the column name, and the output no longer does/],
+      ["SELECT 1 AS id, 'a' AS name, INTERVAL 1 DAY AS gap", /no type for gap, which is INTERVAL/],
+      ["SELECT 1 AS id, 'a' AS name, DATE 'infinity' AS ends", /ends has the value infinity/],
+      ["SELECT 1 AS id, 'a' AS name, TIMESTAMP_NS '2026-01-01 00:00:00.000000001' AS seen", /seen has the value/],
+    ] as const) {
+      expect((await run(sql)).errors).toEqual([expect.stringMatching(message)]);
+    }
+    expect(await rows()).toEqual(['5000000000 a']);
+  });
+});
+
+describe('append', () => {
+  it('writes a row only as often as the table lacks it, and an added column doubles nothing', async () => {
+    const { run, rows, command } = project('{table: c.n.t}');
+    await run('FROM (VALUES (1), (2)) v(id)');
+    await run('FROM (VALUES (2), (2), (3)) v(id)');
+    await command('run --all');
+    await run("FROM (VALUES (1, 'old'), (4, 'new')) v(id, note)");
+    expect(await rows()).toEqual(['1', '2', '2', '3', '4 new']);
+  });
+
+  it('knows a row again by every type of value', async () => {
+    const { run } = project('{table: c.n.t}');
+    const values =
+      `true, 0.1::FLOAT, 'nan'::DOUBLE, -1.25, -12345678901234567890123.5, DATE '0044-03-15 (BC)', TIME '01:02:03.5',
+      TIMESTAMP '1969-12-31 23:59:59.999999', '00000000-0000-0000-0000-0000000000ff'::UUID, '\\xAA'::BLOB, ['é', NULL], [[1], []], {a: {b: NULL::INT}}, MAP {1: 'x'}`.replace(
+        /\n/g,
+        '',
+      );
+    await run(`SELECT ${values}, i FROM range(2) t(i)`);
+    const { data, errors } = await run(`SELECT ${values}, i FROM range(3) t(i)`);
+    expect(errors).toEqual([]);
+    expect(data.tables).toMatchObject([{ snapshot: { added: 1 } }]);
+  });
+});
+
+describe('a catalog', () => {
+  it('is tried again after a failure, and left alone once it is up to date', async () => {
+    const { run, rows, lake, asked, command } = project('{mode: overwrite, table: c.n.t}', { 'profiles.yml': CATALOG });
+    lake.down = true;
+    const failed = await run('SELECT 1 AS id');
+    expect(failed.errors).toEqual([
+      expect.stringMatching(/c\.n\.t was not written: The catalog is down\. .*next run tries again/),
+    ]);
+    expect((await command('SELECT * FROM transform_t')).table.rows).toEqual([['1']]);
+
+    lake.down = false;
+    expect((await command('run')).data.nodes).toMatchObject([{ status: 'cached' }]);
+    expect(await rows()).toEqual(['1']);
+    await command('run');
+    expect(asked).toHaveLength(2);
+  });
+
+  it('gets the token only if profiles.yml names it', async () => {
+    const own = project('{table: c.n.t}', { 'profiles.yml': CATALOG });
+    const other = project('{table: c.n.t, catalog_uri: "http://127.0.0.1:2"}', { 'profiles.yml': CATALOG });
+    await own.run('SELECT 1 AS id');
+    await other.run('SELECT 1 AS id');
+    expect([own.asked[0].connection.token, other.asked[0].connection.token]).toEqual(['hush', undefined]);
+  });
+
+  it("is an environment's own, with a namespace of its own", async () => {
+    const files = { 'profiles.yml': CATALOG, 'profiles-dev.yml': CATALOG.replace(':1', ':3') };
+    const { workspace, run, rows, asked } = project('{table: c.n.t}', files);
+    workspace.head = headNamed('dev');
+    await run('SELECT 1 AS id');
+    expect(asked[0].connection.uri).toBe('http://127.0.0.1:3');
+    expect(await rows('dev_n')).toEqual(['1']);
+  });
+});
+
+it.each([
+  ['{table: ../../etc}', 'errors', /must be catalog\.namespace\.table/],
+  ['{table: c.n.t, mode: overwite}', 'errors', /Did you mean "overwrite"/],
+  ['{table: c.n.t, catalog_uri: "${NOWHERE}"}', 'errors', /needs the variable NOWHERE/],
+  ['{table: c.n.t, catalog_uri: "http://me:hush@127.0.0.1:1"}', 'errors', /^(?!.*hush).*no password/],
+  ['{table: c.n.t, type: postgresql}', 'warnings', /not postgresql targets/],
+  ['[c.n.t]', 'errors', /A target is a mapping/],
+])('reports the target %s, and writes nothing', async (target, kind, message) => {
+  const { run, asked } = project(target);
+  expect((await run('SELECT 1 AS id'))[kind]).toEqual([expect.stringMatching(message)]);
+  expect(asked).toEqual([]);
+});

@@ -1,0 +1,75 @@
+/** Says how a node's result becomes a change to a table, and reads the rows that the writer asks for. */
+import { hashText } from '../hash';
+import type { Engine, Session } from '../ports';
+import { columnList, quoteName, quoteText } from '../sql/quote';
+import { NO_TIME, WHOLE, type NodeRecord, type Result } from '../store/manifest';
+import type { Table } from '../table';
+import type { Part, Partitioning, RowReader, TableWrite } from './model';
+import type { Target } from './targets';
+
+export interface Output extends Pick<NodeRecord, 'history'> {
+  result: Result;
+}
+
+// In the page, each batch is one task on the main thread.
+const BATCH_CELLS = 40_000;
+
+function partitioningOf({ history }: Output): Partitioning | undefined {
+  return history?.timeColumn ? { column: history.timeColumn, grain: history.grain } : undefined;
+}
+
+function partsOf(output: Output): Part[] {
+  const { columns, rows, digest, slices = [] } = output.result;
+  if (!partitioningOf(output)) return [{ key: WHOLE, rows, tag: digest }];
+  const schema = JSON.stringify(columns);
+  return slices.map((slice) => ({ key: slice.key, rows: slice.rows, tag: hashText(schema + slice.digest) }));
+}
+
+/** An incremental node replaces its slices in either mode; `append` then spares the periods that it does not hold. */
+export function tableWrite({ name, mode, connection }: Target, output: Output): TableWrite {
+  const { columns, digest } = output.result;
+  const partitioning = partitioningOf(output);
+  const change: TableWrite['change'] =
+    mode === 'append' && !output.history
+      ? { type: 'append' }
+      : { type: 'replace', partitioning, parts: partsOf(output), keepsOthers: mode === 'append' && !!partitioning };
+  return { name, connection, columns, change, signature: hashText(JSON.stringify([digest, change])) };
+}
+
+/** A copy of the wanted rows, numbered so that they can be read a batch at a time. */
+async function numberRows(session: Session, output: Output, keys: readonly string[] | undefined): Promise<Table> {
+  const { columns, segments, slices = [] } = output.result;
+  const partitioning = partitioningOf(output);
+  const select = ({ sql }: Table, order = ''): string =>
+    `SELECT row_number() OVER (${order}) AS n, ${columns.map(({ name }, i) => `${quoteName(name)} AS c${i}`).join(', ')} FROM ${sql}`;
+  if (!keys || !partitioning) return session.createTable(select(await session.open(output.result)));
+
+  const wanted = new Set(keys);
+  const holders = new Set(slices.filter(({ key }) => wanted.has(key)).map(({ segment }) => segment));
+  const table = await session.open({ columns, segments: segments.filter(({ id }) => holders.has(id)) });
+  const time = quoteName(partitioning.column);
+  const period = `coalesce(${session.dialect.periodOf(time, partitioning.grain)}, ${quoteText(NO_TIME)})`;
+  return session.createTable(
+    `${select(table, `ORDER BY ${time}`)} WHERE ${period} IN (${keys.map(quoteText).join(', ')})`,
+  );
+}
+
+/** Starts the engine only if rows are asked for. */
+export function rowReader(engine: Engine, output: Output, signal?: AbortSignal): RowReader {
+  return async function* (keys) {
+    const session = await engine.session(signal);
+    try {
+      const { sql, columns } = await numberRows(session, output, keys);
+      const size = Math.ceil(BATCH_CELLS / columns.length);
+      for (let read = 0; ; read += size) {
+        const rows = await session.query(
+          `SELECT ${columnList(columns.slice(1))} FROM ${sql} WHERE n > ${read} AND n <= ${read + size}`,
+        );
+        yield rows;
+        if (rows.length < size) return;
+      }
+    } finally {
+      await session.close();
+    }
+  };
+}
