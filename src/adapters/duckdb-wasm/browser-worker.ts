@@ -14,7 +14,9 @@ interface Call {
 /** A worker made from a blob is under the page's Content-Security-Policy; one made from a URL is not. */
 function startWorker(): Worker {
   // A failed download would otherwise be a rejection that nothing in the worker handles or reports.
+  // The library also logs each SQL error and each new file, and we report the first ourselves.
   const source = `onunhandledrejection = (event) => { event.preventDefault(); reportError(event.reason); };
+    console.log = console.warn = () => {};
     importScripts(${JSON.stringify(new URL(workerUrl, location.href))});`;
   const url = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
   const worker = new Worker(url, { name: 'duckdb' });

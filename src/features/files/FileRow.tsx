@@ -37,7 +37,7 @@ interface FileRowProps {
 
 export function FileRow({ row, tree, top, nodeId, error }: FileRowProps): ReactNode {
   const isShown = useView((view) => view.openFile === row.path);
-  const look = { Icon: iconOf(row) };
+  const Icon = iconOf(row);
   return (
     <div
       id={rowId(row)}
@@ -53,7 +53,7 @@ export function FileRow({ row, tree, top, nodeId, error }: FileRowProps): ReactN
       onClick={() => tree.choose(row)}
       onContextMenu={() => tree.point(row)}
     >
-      <look.Icon aria-hidden />
+      <Icon aria-hidden />
       <span className={styles.name} title={row.path}>
         {row.name}
       </span>

@@ -4,6 +4,7 @@ import { useProject } from '../../state/project';
 import { switchFinished, LAST_PROJECT, loadProjects, openProject } from '../../state/projects';
 import { ProgressBar } from '../../ui/ProgressBar';
 import { Workbench } from '../workbench/Workbench';
+import { openExample } from './example';
 
 /** The project that this tab or any other had open last, or on a first visit the example. */
 async function openUsualProject(): Promise<void> {
@@ -11,7 +12,7 @@ async function openUsualProject(): Promise<void> {
   const last = [sessionStorage.getItem(LAST_PROJECT), getPreference(LAST_PROJECT)];
   const project = last.map((id) => own.find((each) => each.id === id)).find(Boolean) ?? own[0];
   if (project) await openProject(project.id);
-  else await (await import('./example')).openExample();
+  else await openExample();
 }
 
 let opening: Promise<void> | undefined;

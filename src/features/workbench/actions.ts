@@ -32,6 +32,7 @@ import { chooseTheme, useTheme } from '../../state/theme';
 import { openDialog, showTab, useView } from '../../state/view';
 import { browseForFiles } from '../files/add-files';
 import { fileAction } from '../files/menus';
+import { openExample } from '../projects/example';
 import { deleteProject, newProject, renameProject, startFromFile } from '../projects/project-actions';
 import { BOTTOM_TABS } from './bottom-tabs';
 import { useFilesPane } from './files-pane';
@@ -74,7 +75,7 @@ export const ACTIONS: readonly Action[] = [
   { label: 'Add files…', icon: Upload, run: () => browseForFiles() },
   { label: 'Paste spreadsheet cells as a source', icon: ClipboardPaste, run: async () => (await import('../import/paste')).pasteFromClipboard() },
   { label: 'New file…', icon: FilePlus, run: () => fileAction('newFile', '') },
-  { label: 'Open the orders example', icon: FolderOpen, run: async () => (await import('../projects/example')).openExample() },
+  { label: 'Open the orders example', icon: FolderOpen, run: openExample },
   ...BOTTOM_TABS.map(({ id, label }, index) => ({ label: `Show ${label.toLowerCase()}`, shortcut: `Alt+${index + 1}`, run: () => showTab(id) })),
   { label: 'Show or hide the files', icon: PanelLeft, shortcut: 'Mod+B', run: () => useFilesPane.getState().toggle() },
   { label: 'Search the project', icon: Search, shortcut: 'Mod+Shift+F', run: () => openDialog('search') },

@@ -1,0 +1,42 @@
+/** Runs in the browser, and reaches the database with none of the app's code. */
+import { openDB } from 'idb';
+
+/** Each store's keys and values. A Blob is `{ base64 }`. */
+export interface Dump {
+  version: number;
+  stores: Record<string, [IDBValidKey, unknown][]>;
+}
+
+function revive(_: string, value: { base64?: string } | null) {
+  return value?.base64 ? new Blob([Uint8Array.from(atob(value.base64), (letter) => letter.charCodeAt(0))]) : value;
+}
+
+export async function restore(json: string) {
+  const { version, stores }: Dump = JSON.parse(json, revive);
+  const db = await openDB('freshet', version, {
+    upgrade(created) {
+      for (const [name, entries] of Object.entries(stores)) {
+        const store = created.createObjectStore(name);
+        for (const [key, value] of entries) void store.put(value, key);
+      }
+    },
+  });
+  db.close();
+}
+
+export async function describe() {
+  const db = await openDB('freshet');
+  const counts = await Promise.all([...db.objectStoreNames].map(async (name) => [name, await db.count(name)]));
+  db.close();
+  return { version: db.version, counts: Object.fromEntries(counts) };
+}
+
+export async function damageResults(how: 'cut short' | 'overwritten') {
+  const db = await openDB('freshet');
+  for (const key of await db.getAllKeys('segments')) {
+    const blob: Blob = await db.get('segments', key);
+    const half = blob.slice(0, blob.size / 2);
+    await db.put('segments', new Blob(how === 'cut short' ? [half] : [half, new Uint8Array(blob.size - half.size).fill(7)]), key);
+  }
+  db.close();
+}
