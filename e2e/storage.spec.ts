@@ -6,13 +6,30 @@ import type * as database from './support/database.page';
 import { expectOrigin, expectRows, grid, preview } from './support/grid';
 import { openHarness } from './support/harness';
 import { expect, test } from './support/test';
-import { addFiles, enter, expectStatuses, node, openFile, run, runButton, seedProject, setEditorText, sourceYaml, transformYaml, treeItem } from './support/workbench';
+import {
+  addFiles,
+  enter,
+  expectStatuses,
+  node,
+  openFile,
+  run,
+  runButton,
+  seedProject,
+  setEditorText,
+  sourceYaml,
+  transformYaml,
+  treeItem,
+} from './support/workbench';
 
 declare const harness: typeof database;
 
 const TOTAL = 'seeknal/total.yml';
 const total = (expression: string) => transformYaml('total', `SELECT ${expression} AS n FROM source_counts`);
-const PROJECT = { 'data/counts.csv': 'n\n1\n2\n', 'seeknal/counts.yml': sourceYaml('counts'), [TOTAL]: total('sum(n)') };
+const PROJECT = {
+  'data/counts.csv': 'n\n1\n2\n',
+  'seeknal/counts.yml': sourceYaml('counts'),
+  [TOTAL]: total('sum(n)'),
+};
 
 const openDatabase = (page: Page) => openHarness(page, new URL('support/database.page.ts', import.meta.url));
 const editor = (page: Page) => page.getByRole('region', { name: 'Editor' });
@@ -57,9 +74,14 @@ test('one tab writes, and another follows it and can take over', async ({ page: 
   });
 });
 
-test('a full quota, a crashed engine and damaged results are each explained and recovered from', async ({ page, context, baseURL }) => {
+test('a full quota, a crashed engine and damaged results are each explained and recovered from', async ({
+  page,
+  context,
+  baseURL,
+}) => {
   const devtools = await context.newCDPSession(page);
-  const setQuota = (quotaSize?: number) => devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(baseURL!).origin, quotaSize });
+  const setQuota = (quotaSize?: number) =>
+    devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(baseURL!).origin, quotaSize });
   const noRoom = page.getByRole('alert').filter({ hasText: 'no storage left' });
   await setQuota(2_000_000);
   await seedProject(page, PROJECT);
@@ -135,7 +157,10 @@ test('opens the projects and results of database version 1', async ({ page }) =>
 
 test('refuses a database from a newer version, and leaves it untouched', async ({ page }) => {
   await openDatabase(page);
-  await page.evaluate((json) => harness.restore(json), JSON.stringify({ version: 1000, stores: { future: [['a', 1]] } }));
+  await page.evaluate(
+    (json) => harness.restore(json),
+    JSON.stringify({ version: 1000, stores: { future: [['a', 1]] } }),
+  );
   await page.goto('./');
 
   await expect(page.getByText('saved by a newer version of Freshet')).toBeVisible();

@@ -2,7 +2,19 @@ import type { Page } from '@playwright/test';
 import { drawnRows, expectOrigin, expectRowCount, expectRows, grid } from './support/grid';
 import { dailySql, FIRST_TWO_NODES, HEADER, MERGED_SQL } from './support/orders';
 import { expect, test } from './support/test';
-import { addFiles, enter, expectStatuses, node, openFile, run, seedProject, setEditorText, showTab, sourceYaml, transformYaml } from './support/workbench';
+import {
+  addFiles,
+  enter,
+  expectStatuses,
+  node,
+  openFile,
+  run,
+  seedProject,
+  setEditorText,
+  showTab,
+  sourceYaml,
+  transformYaml,
+} from './support/workbench';
 
 const ORDERS = `${HEADER}A01,C1,2026-01-15 07:40:00,completed,120.00,2
 A02,C2,2026-01-15 12:15:00,completed,64.50,1
@@ -89,11 +101,18 @@ test('grows an orders pipeline from two nodes to five, runs only what is stale, 
     await enter(page, 'seeknal dry-run draft_source_orders_updates.yml');
     await expectRowCount(consoleRows(page), 4);
     await enter(page, 'seeknal apply draft_source_orders_updates.yml');
-    const merged = transformYaml('orders_merged', MERGED_SQL, inputs('transform.orders_cleaned', 'source.orders_updates'));
+    const merged = transformYaml(
+      'orders_merged',
+      MERGED_SQL,
+      inputs('transform.orders_cleaned', 'source.orders_updates'),
+    );
     await draftAndApply(page, 'transform', 'orders_merged', merged, 10);
     await run(page);
     await expectNodeRows(page, 'transform.orders_merged', 14);
-    await enter(page, "SELECT order_id, status, revenue, quality_flag FROM transform_orders_merged WHERE batch = 'update' ORDER BY 1");
+    await enter(
+      page,
+      "SELECT order_id, status, revenue, quality_flag FROM transform_orders_merged WHERE batch = 'update' ORDER BY 1",
+    );
     await expectRows(consoleRows(page), [
       ['A04', 'COMPLETED', '58.0', '0'],
       ['A05', 'COMPLETED', '22.5', '0'],

@@ -2,7 +2,23 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expectOrigin, expectRowCount, expectRows, grid } from './support/grid';
 import { expect, test } from './support/test';
-import { addFiles, enter, expectAccessible, expectStatuses, node, openFile, palette, run, runButton, seedProject, setEditorText, showTab, sourceYaml, transformYaml, treeItem } from './support/workbench';
+import {
+  addFiles,
+  enter,
+  expectAccessible,
+  expectStatuses,
+  node,
+  openFile,
+  palette,
+  run,
+  runButton,
+  seedProject,
+  setEditorText,
+  showTab,
+  sourceYaml,
+  transformYaml,
+  treeItem,
+} from './support/workbench';
 
 const FIRST_PAINT_BYTES = 350_000;
 
@@ -41,7 +57,9 @@ test('a first visit opens the example with its results, and leads on to a file o
   await test.step('a file of your own starts a second project', async () => {
     const chooser = page.waitForEvent('filechooser');
     await page.getByRole('button', { name: 'Start from your own file' }).click();
-    await (await chooser).setFiles({ name: 'Rain fall.csv', mimeType: 'text/csv', buffer: Buffer.from('town,mm\nOslo,3\n') });
+    await (
+      await chooser
+    ).setFiles({ name: 'Rain fall.csv', mimeType: 'text/csv', buffer: Buffer.from('town,mm\nOslo,3\n') });
     await expectStatuses(page, { 'source.rain_fall': 'stale' });
     await expectRows(grid(page), [['Oslo', '3']]);
   });
@@ -79,7 +97,11 @@ test('files are added, replaced, moved and deleted, and mistakes are mended', as
     await page.dispatchEvent('main', 'drop', { dataTransfer });
     await expectStatuses(page, { 'source.counts': 'stale', 'transform.total': 'stale' });
     await expectRows(grid(page), [['42']]);
-    await page.getByRole('status').filter({ hasText: 'Replaced data/counts.csv' }).getByRole('button', { name: 'Undo' }).click();
+    await page
+      .getByRole('status')
+      .filter({ hasText: 'Replaced data/counts.csv' })
+      .getByRole('button', { name: 'Undo' })
+      .click();
     await expectStatuses(page, { 'source.counts': 'fresh', 'transform.total': 'fresh' });
     await expectRows(grid(page), [['3']]);
   });
@@ -100,7 +122,9 @@ test('files are added, replaced, moved and deleted, and mistakes are mended', as
     await openFile(page, 'data/2026/counts.csv');
     await page.keyboard.press('Delete');
     await showTab(page, 'Problems');
-    await expect(page.getByRole('list', { name: 'Problems' })).toContainText(/counts\.csv is missing.*sources\/counts\.yml:4/);
+    await expect(page.getByRole('list', { name: 'Problems' })).toContainText(
+      /counts\.csv is missing.*sources\/counts\.yml:4/,
+    );
     await page.keyboard.press('ControlOrMeta+Z');
     await expect(page.getByText('No problems')).toBeVisible();
   });
@@ -153,7 +177,8 @@ test('markup in names, cells and errors stays text', async ({ page }) => {
   await node(page, 'source.marked').click();
   await expectOrigin(page, 'stored');
   await expectRows(grid(page), [[markup, '1']]);
-  for (const role of ['banner', 'tree', 'alert'] as const) await expect(page.getByRole(role).filter({ hasText: markup })).toBeVisible();
+  for (const role of ['banner', 'tree', 'alert'] as const)
+    await expect(page.getByRole(role).filter({ hasText: markup })).toBeVisible();
   for (const tab of ['Problems', 'Run log']) {
     await showTab(page, tab);
     await expect(page.getByRole('tabpanel', { name: tab })).toContainText(markup);

@@ -36,7 +36,11 @@ export async function damageResults(how: 'cut short' | 'overwritten') {
   for (const key of await db.getAllKeys('segments')) {
     const blob: Blob = await db.get('segments', key);
     const half = blob.slice(0, blob.size / 2);
-    await db.put('segments', new Blob(how === 'cut short' ? [half] : [half, new Uint8Array(blob.size - half.size).fill(7)]), key);
+    await db.put(
+      'segments',
+      new Blob(how === 'cut short' ? [half] : [half, new Uint8Array(blob.size - half.size).fill(7)]),
+      key,
+    );
   }
   db.close();
 }

@@ -13,6 +13,13 @@ export class SqlError extends UserError {
   }
 }
 
+export function damagedResult(why: string): UserError {
+  return new UserError(`A stored result is damaged (${why}).`, {
+    code: 'damaged-result',
+    fix: 'Rebuild it with `run --all --select NODE`, or go back to the run before with `undo`.',
+  });
+}
+
 interface ErrorJson {
   exception_type: string;
   exception_message: string;

@@ -2,7 +2,7 @@ import { UserError } from '../../core/diagnostic';
 import { randomId } from '../../core/hash';
 import { quoteText } from '../../core/sql/quote';
 import type { Connection, Database } from './database';
-import { toSqlError } from './errors';
+import { damagedResult, toSqlError } from './errors';
 
 /** A started and locked-down database. */
 export interface Instance {
@@ -26,7 +26,7 @@ function guarded(connection: Connection, database: Database, sessionSignal: Abor
       const failure = toSqlError(error, sql);
       // After one of these DuckDB refuses all further work, so the next session needs a new one.
       if (['FATAL', 'INTERNAL'].includes(failure.kind)) await database.close();
-      throw failure;
+      throw failure.message.startsWith('IO Error: Corrupt database') ? damagedResult('a checksum is wrong') : failure;
     }
   }
   const { queryArrow, insertArrow } = connection;

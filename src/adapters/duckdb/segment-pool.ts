@@ -1,9 +1,10 @@
-import { messageOf, UserError } from '../../core/diagnostic';
+import { UserError } from '../../core/diagnostic';
 import { randomId } from '../../core/hash';
 import type { Bytes, Store } from '../../core/ports';
 import { quoteText } from '../../core/sql/quote';
 import type { Segment } from '../../core/store/manifest';
 import type { Table } from '../../core/table';
+import { damagedResult, SqlError } from './errors';
 import { withConnection, type Instance } from './instance';
 
 // Idle segments stay open up to these limits, since attaching one again costs more than most queries.
@@ -24,13 +25,6 @@ interface Entry {
   /** Not stored yet, so this entry is the only way to its rows. */
   isNew: boolean;
   packed?: Bytes;
-}
-
-export function damagedResult(why: string): UserError {
-  return new UserError(`A stored result is damaged (${why}).`, {
-    code: 'damaged-result',
-    fix: 'Rebuild it with `run --all --select NODE`, or go back to the run before with `undo`.',
-  });
 }
 
 /** The segments that are open in one database: new ones as tables in memory, stored ones as attached files. */
@@ -149,7 +143,7 @@ export class SegmentPool {
       await run(`ATTACH ${quoteText(path)} AS ${file} (TYPE duckdb, READ_ONLY)`);
     } catch (error) {
       if (database.alive) await close();
-      throw damagedResult(messageOf(error));
+      throw error instanceof SqlError ? damagedResult(error.message) : error;
     }
     return { table: `${file}.main.t`, close };
   }

@@ -7,7 +7,6 @@ import { fingerprintOf, whyStale } from '../plan/staleness';
 import type { Node } from '../project/model';
 import { buildNode, failureOf } from '../run/build-node';
 import type { RunControls } from '../run/model';
-import { segmentsOf } from '../store/commits';
 import type { NodeRecord, Result } from '../store/manifest';
 import { resultOf } from '../store/results';
 import { withSession, type Workspace } from '../workspace';
@@ -50,9 +49,14 @@ function cellsOf({ result }: Pick<NodeRecord, 'result'>): number {
 export function evaluator(workspace: Workspace): Evaluator {
   /** By all that the record was computed from, least recently used first. */
   const computed = new Map<string, NodeRecord>();
+  let lastQuery: Pick<NodeRecord, 'result'> | undefined;
+
+  function release(record: Pick<NodeRecord, 'result'> | undefined): void {
+    workspace.engine.release(record?.result?.segments.flatMap(({ id, size }) => (size === 0 ? id : [])) ?? []);
+  }
 
   function forget(key: string): void {
-    workspace.engine.release(segmentsOf([computed.get(key)]).flatMap(({ id, size }) => (size === 0 ? id : [])));
+    release(computed.get(key));
     computed.delete(key);
   }
 
@@ -127,12 +131,15 @@ export function evaluator(workspace: Workspace): Evaluator {
       const result = await withSession(workspace.engine, signal, async (session) =>
         resultOf(session, await query.run(session)),
       );
-      remember(`query ${result.segments[0]?.id}`, { key: '', file: '', result }, new Set());
+      // The console goes on showing it, however many previews follow.
+      release(lastQuery);
+      lastQuery = { result };
       return { result, warnings: staleWarnings(survey, query.inputs) };
     },
 
     clear() {
       for (const key of computed.keys()) forget(key);
+      release(lastQuery);
     },
   };
 }

@@ -4,6 +4,7 @@ import type { Sheet } from '../../core/inspect/sheet';
 import { isNumeric } from '../../core/table';
 import { groupDigits } from '../../core/words';
 import type { Tone } from '../../ui/Badge';
+import { RecoveryButton } from '../problems/RecoveryButton';
 import { CellDialog } from './CellDialog';
 import { copyBlock } from './copy';
 import { blockInSight, edgesOf, fittedWidth, gutterWidth, range, revealing, ROW_HEIGHT } from './geometry';
@@ -182,7 +183,7 @@ export function Grid({ sheet, label, header = {}, toneOf, busy, empty = 'No rows
       )}
       {tiles.failure !== undefined && (
         <p className={styles.note} style={{ top: inset.top }} role="alert">
-          These rows could not be read: {messageOf(tiles.failure)}
+          These rows could not be read: {messageOf(tiles.failure)} <RecoveryButton error={tiles.failure} />
         </p>
       )}
       {openedCell && <CellDialog sheet={sheet} spot={openedCell} onClose={() => setOpenedCell(undefined)} />}

@@ -13,6 +13,7 @@ import { Button, IconButton } from '../../ui/Button';
 import { Input } from '../../ui/Field';
 import type { MenuItem } from '../../ui/Menu';
 import { PaneTools } from '../../ui/PaneTools';
+import { RecoveryButton } from '../problems/RecoveryButton';
 import { ColumnMenu } from './ColumnMenu';
 import { Grid } from './Grid';
 import type { HeaderParts } from './HeaderCell';
@@ -134,9 +135,11 @@ export function ResultGrid(props: ResultGridProps): ReactNode {
         <Banner
           tone="error"
           action={
-            <Button size="small" onClick={() => setView({ ...ALL_ROWS })}>
-              {narrows(view) ? 'Clear filters' : 'Try again'}
-            </Button>
+            <RecoveryButton error={error}>
+              <Button size="small" onClick={() => setView({ ...ALL_ROWS })}>
+                {narrows(view) ? 'Clear filters' : 'Try again'}
+              </Button>
+            </RecoveryButton>
           }
         >
           {messageOf(error)}

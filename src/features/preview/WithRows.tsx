@@ -4,6 +4,7 @@ import type { Diagnostic } from '../../core/diagnostic';
 import type { Result } from '../../core/store/manifest';
 import { pausePreview, useLivePreview } from '../../state/live-preview';
 import { useNodeState } from '../../state/node-state';
+import { useRecoveries } from '../../state/recovery';
 import { useRun } from '../../state/run';
 import { revealPlace } from '../../state/view';
 import { Badge, type Tone } from '../../ui/Badge';
@@ -59,6 +60,7 @@ export function WithRows({ id, children }: { id: string; children(props: RowsPro
   const paused = useLivePreview((state) => state.paused);
   const activity = useLivePreview((state) => state.activity);
   const inRun = useRun(({ nodes }) => nodes.has(id));
+  const recoveries = useRecoveries();
   const isSlow = useLingering(origin === 'updating');
 
   const resume = (
@@ -92,7 +94,7 @@ export function WithRows({ id, children }: { id: string; children(props: RowsPro
   );
   return (
     <>
-      <div className={styles.rows} data-old={origin === 'old' || undefined}>
+      <div key={recoveries} className={styles.rows} data-old={origin === 'old' || undefined}>
         {children({ result, badge, busy: origin === 'updating' })}
       </div>
       {problem && (
