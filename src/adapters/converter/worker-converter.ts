@@ -28,7 +28,7 @@ function call<Name extends keyof Tasks>(
   watch: Watch = {},
 ): ReturnType<Tasks[Name]> {
   const { signal, onProgress } = watch;
-  return new Promise((resolve, reject) => {
+  return new Promise<unknown>((resolve, reject) => {
     signal?.throwIfAborted();
     const worker = takeWorker();
     const listening = new AbortController();

@@ -21,7 +21,7 @@ export interface PreviewView {
 
 const ChartView: View = lazyExport(() => import('../chart/ChartView'), 'ChartView');
 const ChangesView: View = lazyExport(() => import('../diff/ChangesView'), 'ChangesView');
-const ImportView = lazy(async () => ({ default: (await import('../import/ImportView')).ImportView }));
+const ImportView = lazyExport(() => import('../import/ImportView'), 'ImportView');
 const TargetsView: View = lazyExport(() => import('../lake/TargetsView'), 'TargetsView');
 
 /** The tabs of the preview pane. The first that applies is a node's default. */
