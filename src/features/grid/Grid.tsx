@@ -81,8 +81,8 @@ export function Grid({ sheet, label, header = {}, toneOf, busy, empty = 'No rows
     const command = event.ctrlKey || event.metaKey;
     const next = moved(cursor, event.key, command, Math.max(1, Math.floor(viewport.height / ROW_HEIGHT)));
     if (next) moveTo(next, event.shiftKey);
-    else if (command && event.key === 'c') void copyBlock(sheet, selected);
-    else if (command && event.key === 'a')
+    else if (command && event.key.toLowerCase() === 'c') void copyBlock(sheet, selected);
+    else if (command && event.key.toLowerCase() === 'a')
       setChosen({ anchor: { row: rows, column: columns.length }, cursor: { row: HEADER_ROW, column: 0 } });
     else if (command || (event.key !== 'Enter' && event.key !== ' ')) return;
     else if (cursor.row === HEADER_ROW) setMenuColumn(cursor.column);

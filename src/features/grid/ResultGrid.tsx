@@ -15,6 +15,7 @@ import type { MenuItem } from '../../ui/Menu';
 import { PaneTools } from '../../ui/PaneTools';
 import { RecoveryButton } from '../problems/RecoveryButton';
 import { ColumnMenu } from './ColumnMenu';
+import { DownloadMenu } from './DownloadMenu';
 import { Grid } from './Grid';
 import type { HeaderParts } from './HeaderCell';
 import { HeaderProfile } from './Profile';
@@ -40,7 +41,7 @@ const PROFILE_ROOM = { width: 148, height: 32 };
 
 /** A result with sorting, filters, profiles and download. It fills its parent. */
 export function ResultGrid(props: ResultGridProps): ReactNode {
-  const { label, lead, busy, initialView = ALL_ROWS, columnActions } = props;
+  const { label, fileName = 'rows', lead, busy, initialView = ALL_ROWS, columnActions } = props;
   const result = useSameRows(props.result);
   const [asked, setView] = useState(initialView);
   const { value: shown, error, pending } = useSheet(result, asked);
@@ -114,6 +115,7 @@ export function ResultGrid(props: ResultGridProps): ReactNode {
           aria-pressed={showsProfiles}
           onClick={() => setPreference(PROFILES, !showsProfiles)}
         />
+        <DownloadMenu result={result} view={view} fileName={fileName} />
       </PaneTools>
       {view.filters.length > 0 && (
         <div className={styles.filters} role="group" aria-label="Filters">

@@ -1,5 +1,6 @@
 import { UserError } from '../../core/diagnostic';
 import type { Block, Sheet } from '../../core/inspect/sheet';
+import { guardFormula } from '../../core/read/values/formulas';
 import { familyOf, type Cell } from '../../core/table';
 import { count, groupDigits } from '../../core/words';
 import { toast, toastError } from '../../state/notices';
@@ -8,8 +9,7 @@ import { HEADER_ROW } from './selection';
 const MOST_CELLS = 100_000;
 
 function field(value: Cell, isText: boolean): string {
-  // A spreadsheet would run text that starts like a formula.
-  const text = isText && /^[=+\-@\t\r]/.test(value ?? '') ? `'${value}` : (value ?? '');
+  const text = isText ? guardFormula(value ?? '') : (value ?? '');
   return /["\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
