@@ -12,7 +12,7 @@ export default defineConfig({
     target: 'node20',
     outDir: 'dist/cli',
     rolldownOptions: {
-      input: { freshet: 'src/cli/main.ts' },
+      input: { freshet: 'src/cli/main.ts', 'python-worker': 'src/adapters/pyodide/node-worker.ts' },
       output: { chunkFileNames: '[name]-[hash].js' },
     },
   },

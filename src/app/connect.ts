@@ -20,6 +20,7 @@ export async function connectAdapters(onLost: (why: string) => void): Promise<vo
     converter: workerConverter,
     lake: async () =>
       (await import('../features/lake/guarded-lake')).guardedLake((await import('../adapters/iceberg/page')).pageLake),
+    startPython: async (ask) => (await import('../adapters/pyodide/page')).pagePython(ask),
     engineFor: (store) => duckdbEngine(startDatabase, store),
     openFolder: async (handle) => (await import('../adapters/folder/folder')).folderOf(handle),
   });

@@ -50,7 +50,7 @@ async function answer(argv: readonly string[], asJson: boolean): Promise<Report>
       ? { lines: [...report.lines, 'For every command:', ...optionsHelp(GLOBAL_OPTIONS)] }
       : report;
   } finally {
-    await workspace.engine.stop();
+    await Promise.all([workspace.engine.stop(), workspace.python.stop()]);
   }
 }
 

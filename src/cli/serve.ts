@@ -5,6 +5,7 @@ import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
 import { codeOf } from '../adapters/disk/atomic';
+import { serveMirror } from '../adapters/pyodide/mirror-route';
 import type { Handler } from '../core/commands/model';
 import { UserError } from '../core/diagnostic';
 import { RELAY_PATH } from '../core/lake/model';
@@ -60,6 +61,7 @@ export function appServer(folder: string, relayed: readonly string[] = []): Serv
     if (!isFromOwnPage(request)) return refuse(403, 'Freshet answers only its own page, at 127.0.0.1 or localhost.');
     if (request.url === RELAY_PATH) return relay(relayed, request, response);
     if (request.method !== 'GET' && request.method !== 'HEAD') return refuse(405, 'Only GET and HEAD are served.');
+    if (serveMirror(request, response, process.env)) return;
     const [path = ''] = (request.url ?? '').split('?');
     const file = files.get(path);
     if (!file) return refuse(404, 'Not found.');

@@ -11,6 +11,7 @@ import { STORE_FOLDER } from '../core/store/folder-layout';
 import { headNamed } from '../core/store/heads';
 import type { Workspace } from '../core/workspace';
 import { lazyEngine } from './engines';
+import { cliPython } from './python';
 
 const isProject = (folder: string): boolean => [PROJECT_FILE, 'seeknal'].some((name) => existsSync(join(folder, name)));
 
@@ -51,6 +52,7 @@ export function diskWorkspace(
       ]);
       return icebergLake(fetch, diskFolder(join(root, 'target', 'warehouse')));
     },
+    python: cliPython(),
     clock: { now: () => new Date() },
     head: headNamed(globals.option('env')),
     variables: { ...process.env },

@@ -1,5 +1,6 @@
 import type { Lake } from './lake/model';
 import type { Clock, Engine, Files, Session, Store } from './ports';
+import type { Python } from './python/port';
 import type { Converter } from './read/model';
 
 /** One project and the ports that serve it. The page and the CLI each build one, and pass it to the same code. */
@@ -7,6 +8,7 @@ export interface Workspace {
   files: Files;
   store: Store;
   engine: Engine;
+  python: Python;
   clock: Clock;
   /** Where whole data files are scanned and converted; without it, on the calling thread. */
   converter?: Converter;

@@ -4,6 +4,7 @@ import type { PageLake } from '../core/lake/model';
 import type { EngineState, Library } from '../core/library';
 import type { Engine, Store } from '../core/ports';
 import type { Converter } from '../core/read/model';
+import type { AskToDownload, Python } from '../core/python/port';
 
 /** The adapters behind the page. `app/` supplies them before anything is drawn. */
 export interface Host {
@@ -12,6 +13,7 @@ export interface Host {
   engineFor(store: Store): Engine;
   openFolder(handle: FileSystemDirectoryHandle): Promise<Folder>;
   lake(): Promise<PageLake>;
+  startPython(ask: AskToDownload): Promise<Python>;
 }
 
 let connected: Host | undefined;

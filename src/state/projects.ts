@@ -10,6 +10,7 @@ import { host } from './host';
 import { useNotices } from './notices';
 import { getPreference, setPreference } from './preferences';
 import { NO_PROJECT, projectKey, refreshSurvey, useProject } from './project';
+import { projectPython } from './python';
 import { cancelRun, NO_RUN, useRun } from './run';
 import { FIRST_VIEW, useView, type ViewState } from './view';
 
@@ -82,6 +83,7 @@ export function openProject(id: string, { clock = SYSTEM_CLOCK } = {}): Promise<
       files,
       store,
       engine: host().engineFor(store),
+      python: projectPython(info),
       clock,
       converter: host().converter,
       head: PRODUCTION,
@@ -112,7 +114,7 @@ async function closeProject(): Promise<void> {
   useRun.setState(NO_RUN, true);
   useEdits.setState(NO_EDITS, true);
   useNotices.setState({ toasts: [] });
-  await opened.workspace.engine.stop();
+  await Promise.all([opened.workspace.engine.stop(), opened.workspace.python.stop()]);
 }
 
 const LISTENER: ProjectListener = {

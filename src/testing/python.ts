@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Python } from '../core/python/port';
+import { lazyPython } from '../core/python/lazy';
 
 const root = join(import.meta.dirname, '../..');
 
@@ -19,15 +19,8 @@ export async function buildPythonWorker() {
   return pathToFileURL(join(outDir, 'node-worker.js'));
 }
 
-let started: Promise<Python> | undefined;
-
-async function start() {
+/** The real interpreter, started once for each test process that uses it. */
+export const testPython = lazyPython(async () => {
   const { nodePython } = await import('../adapters/pyodide/node');
   return nodePython(await buildPythonWorker(), process.env);
-}
-
-/** The real interpreter, started once for each test process that uses it. */
-export const testPython: Python = {
-  run: async (...args) => (await (started ??= start())).run(...args),
-  stop: async () => (await started)?.stop(),
-};
+});

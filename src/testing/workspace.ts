@@ -4,6 +4,7 @@ import { memoryFiles, memoryStore } from '../core/memory';
 import type { Bytes, Store } from '../core/ports';
 import { PRODUCTION } from '../core/store/manifest';
 import type { Workspace } from '../core/workspace';
+import { testPython } from './python';
 
 const stores: Store[] = [];
 
@@ -26,5 +27,13 @@ export interface TestWorkspace extends Workspace {
 export function testWorkspace(files: Record<string, string | Bytes> = {}, store = memoryStore()): TestWorkspace {
   stores.push(store);
   const clock = { time: new Date('2026-11-15T09:30:00Z'), now: () => clock.time };
-  return { files: memoryFiles(files), store, engine: testEngine, clock, head: PRODUCTION, variables: {} };
+  return {
+    files: memoryFiles(files),
+    store,
+    engine: testEngine,
+    python: testPython,
+    clock,
+    head: PRODUCTION,
+    variables: {},
+  };
 }

@@ -10,11 +10,10 @@ import type { Python } from '../../core/python/port';
 import type { LibraryUrls } from './node-worker';
 import { DUCKDB_FILE, type WorkerReply } from './protocol';
 import { pyodidePython, type WorkerHandle } from './python';
-import { OFFICIAL_WHEELS, PYODIDE_VERSION, type WheelSource, type WheelSupply } from './wheels';
+import { fetchBytes, folderUrl, OFFICIAL_WHEELS, PYODIDE_VERSION, type WheelSource, type WheelSupply } from './wheels';
 
-type Variables = Readonly<Record<string, string | undefined>>;
+export type Variables = Readonly<Record<string, string | undefined>>;
 
-const DOWNLOAD_TIMEOUT_MS = 300_000;
 const STACK_MB = 16;
 
 const installed = createRequire(import.meta.url).resolve;
@@ -28,16 +27,8 @@ async function readBytes(path: string): Promise<ArrayBuffer> {
 export function wheelSource(variables: Variables): WheelSource {
   const mirror = variables['FRESHET_PYODIDE_MIRROR'] || OFFICIAL_WHEELS;
   if (!/^https?:\/\//i.test(mirror)) return { location: mirror, read: (name) => readBytes(resolve(mirror, name)) };
-  const base = mirror.replace(/\/?$/, '/');
-  return {
-    location: base,
-    async read(name, signal) {
-      const timeout = AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS);
-      const response = await fetch(base + name, { signal: signal ? AbortSignal.any([signal, timeout]) : timeout });
-      if (!response.ok) throw new Error(`HTTP ${response.status}`);
-      return response.arrayBuffer();
-    },
-  };
+  const base = folderUrl(mirror);
+  return { location: base, read: (name, signal) => fetchBytes(base + name, signal) };
 }
 
 export function diskWheels(variables: Variables): WheelSupply {

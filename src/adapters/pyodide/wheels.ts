@@ -7,6 +7,9 @@ import type { Payload } from './protocol';
 
 export const PYODIDE_VERSION = '0.29.3';
 export const OFFICIAL_WHEELS = `https://cdn.jsdelivr.net/pyodide/v${PYODIDE_VERSION}/full/`;
+/** Where the page looks for wheels on its own origin, before it asks to look elsewhere. */
+export const MIRROR_PATH = 'pyodide/';
+const DOWNLOAD_TIMEOUT_MS = 300_000;
 
 /** An entry of pyodide-lock.json. */
 export interface Wheel {
@@ -57,6 +60,17 @@ export function withDependencies(lock: Lock, packages: readonly string[]): Wheel
 
 export function describeWheels(wheels: readonly Wheel[]): string {
   return listOf(wheels.map(({ name, version }) => `${name} ${version}`));
+}
+
+export function folderUrl(url: string): string {
+  return url.replace(/\/?$/, '/');
+}
+
+export async function fetchBytes(url: string, signal?: AbortSignal): Promise<ArrayBuffer> {
+  const signals = [AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS), ...(signal ? [signal] : [])];
+  const response = await fetch(url, { signal: AbortSignal.any(signals), referrerPolicy: 'no-referrer' });
+  if (!response.ok) throw new Error(`HTTP ${response.status}`);
+  return response.arrayBuffer();
 }
 
 async function isIntact(wheel: Wheel, bytes: ArrayBuffer): Promise<boolean> {

@@ -45,7 +45,7 @@ export function freeName(project: Project, kind: string, wanted: string): string
   return name;
 }
 
-function newNode(project: Project, kind: string, name: string, keys: object): NewNode {
+export function newNode(project: Project, kind: string, name: string, keys: object): NewNode {
   const problem = nameProblem(project, kind, name);
   if (problem) throw new UserError(problem);
   return {

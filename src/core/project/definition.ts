@@ -26,6 +26,8 @@ export interface Surroundings {
   variables: Readonly<Record<string, string | undefined>>;
   /** Default params for each source type, from profiles.yml. */
   sourceDefaults: Settings;
+  /** The text of another definition file. The node is compiled again when that changes. */
+  readText(path: string): string | undefined;
 }
 
 export interface CompileContext extends Surroundings {

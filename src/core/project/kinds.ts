@@ -1,3 +1,5 @@
+import { compileProfile, compileRule } from '../rules/compile';
+import { PROFILE_KEYS, RULE_KEYS } from '../rules/schema';
 import { COMMON_LISTS, compileCommonDraft } from './common-draft';
 import type { Compiler } from './definition';
 import { SOURCE_KEYS, TRANSFORM_KEYS, type KeySpecs } from './schema';
@@ -14,6 +16,8 @@ export interface Kind {
 export const KINDS: ReadonlyMap<string, Kind> = new Map<string, Kind>([
   ['source', { compile: compileSource, keys: SOURCE_KEYS }],
   ['transform', { compile: compileTransform, keys: TRANSFORM_KEYS }],
+  ['rule', { compile: compileRule, keys: RULE_KEYS }],
+  ['profile', { compile: compileProfile, keys: PROFILE_KEYS }],
   ...UNSUPPORTED_KINDS.map((kind): [string, Kind] => [kind, { compile: compileUnsupported }]),
   ...[...COMMON_LISTS.keys()].map((kind): [string, Kind] => [kind, { compile: compileCommonDraft }]),
 ]);

@@ -25,6 +25,12 @@ export interface LoadOptions {
 
 export type ProjectLoader = (texts: ReadonlyMap<string, string>, options: LoadOptions) => Project;
 
+/** A node, and the other files that it was compiled from. */
+interface Linked {
+  node: Node;
+  read: ReadonlyMap<string, string | undefined>;
+}
+
 const idOf = ({ kind, name }: Definition): string => `${kind}.${name}`;
 
 /** Gives each definition an id of its own. Later claims to an id get a suffix, so that none vanishes. */
@@ -67,7 +73,7 @@ function inRunningOrder(nodes: ReadonlyMap<string, Node>): Map<string, Node> {
 
 export function projectLoader(): ProjectLoader {
   let files = new Map<string, { text: string; definitions: Definition[] }>();
-  let linked = { key: '', names: new Names([]), nodes: new WeakMap<Definition, Node>() };
+  let linked = { key: '', names: new Names([]), nodes: new WeakMap<Definition, Linked>() };
 
   function readFiles(texts: ReadonlyMap<string, string>, { recordedIds }: LoadOptions): void {
     const wanted = [...texts].filter(([file]) => isNodeFile(file) || isDraftFile(file) || !isDefinitionFile(file));
@@ -116,11 +122,14 @@ export function projectLoader(): ProjectLoader {
 
     const key = JSON.stringify([formatDay(now), named, [...snippetTexts], sourceDefaults, variables]);
     if (key !== linked.key) linked = { key, names: new Names(named), nodes: new WeakMap() };
-    const surroundings: Surroundings = { now, names: linked.names, snippets: snippetTexts, variables, sourceDefaults };
+    const surroundings = { now, names: linked.names, snippets: snippetTexts, variables, sourceDefaults };
     function link(id: string, definition: Definition): Node {
       const known = linked.nodes.get(definition);
-      const node = known?.id === id ? known : linkNode(id, definition, surroundings);
-      linked.nodes.set(definition, node);
+      if (known?.node.id === id && [...known.read].every(([path, text]) => texts.get(path) === text)) return known.node;
+      const read = new Map<string, string | undefined>();
+      const readText = (path: string): string | undefined => read.set(path, texts.get(path)).get(path);
+      const node = linkNode(id, definition, { ...surroundings, readText });
+      linked.nodes.set(definition, { node, read });
       return node;
     }
 

@@ -1,5 +1,7 @@
 import type { Diagnostic, Place } from '../diagnostic';
 import type { MappedText } from '../sql/mapped-text';
+import type { PythonBody } from '../python/model';
+import type { ProfileBody, RuleBody } from '../rules/model';
 import type { Script } from '../sql/script';
 import type { Grain, Meaning } from '../store/manifest';
 
@@ -46,7 +48,7 @@ export interface BrokenBody {
   type: 'broken';
 }
 
-export type Body = SourceBody | SqlBody | UnsupportedBody | BrokenBody;
+export type Body = SourceBody | SqlBody | PythonBody | RuleBody | ProfileBody | UnsupportedBody | BrokenBody;
 
 export interface Node {
   /** `<kind>.<name>`. A draft's is `draft.<kind>.<name>`, so it can stand beside the node that it would replace. */

@@ -20,8 +20,16 @@ export function isProfilesFile(path: string): boolean {
   return /^profiles(-[^/]+)?\.ya?ml$/.test(path);
 }
 
+/** Any of these may be imported by a Python node. */
+function isPythonFile(path: string): boolean {
+  return /^seeknal\/.*\.py$/.test(path);
+}
+
 export function isDefinitionFile(path: string): boolean {
-  return path === PROJECT_FILE || [isNodeFile, isDraftFile, isCommonFile, isProfilesFile].some((test) => test(path));
+  return (
+    path === PROJECT_FILE ||
+    [isNodeFile, isDraftFile, isCommonFile, isProfilesFile, isPythonFile].some((test) => test(path))
+  );
 }
 
 /** `seeknal/sources/orders.yml` gives `orders`. */

@@ -1,5 +1,6 @@
 /** One file becomes the definitions of its nodes. A file that cannot be read still gives one, which is broken. */
 import { UserError } from '../diagnostic';
+import { readPythonNodes } from '../python/read-file';
 import { closest, didYouMean } from '../words';
 import type { Compiler, Definition } from './definition';
 import { KINDS } from './kinds';
@@ -65,7 +66,10 @@ function readYamlNode(file: string, text: string): Definition[] {
   return [{ ...yaml, kind: kindKey, name, file, text, compile }];
 }
 
-const READERS: readonly [RegExp, (file: string, text: string) => Definition[]][] = [[/\.ya?ml$/, readYamlNode]];
+const READERS: readonly [RegExp, (file: string, text: string, lastIds: readonly string[]) => Definition[]][] = [
+  [/\.ya?ml$/, readYamlNode],
+  [/\.py$/, readPythonNodes],
+];
 
 /** Stands in for the node of a file that cannot be read, with the edges that can still be made out. */
 function brokenDefinition(file: string, text: string, id: string, error: unknown): Definition {
@@ -99,7 +103,7 @@ function guessId(file: string, text: string): string {
 /** `lastIds` are the nodes that the file gave before; they are kept if it no longer parses. */
 export function readDefinitions(file: string, text: string, lastIds: readonly string[]): Definition[] {
   try {
-    return READERS.find(([pattern]) => pattern.test(file))?.[1](file, text) ?? [];
+    return READERS.find(([pattern]) => pattern.test(file))?.[1](file, text, lastIds) ?? [];
   } catch (error) {
     return (lastIds.length > 0 ? lastIds : [guessId(file, text)]).map((id) => brokenDefinition(file, text, id, error));
   }

@@ -10,7 +10,7 @@ import { readIncremental } from './incremental-options';
 import { templateScope } from './params';
 
 // The SQL's meaning is taken under a clock that never moves, so that a new day is not mistaken for an edit.
-const FIXED_CLOCK = new Date('2001-05-17T00:00:00Z');
+export const FIXED_CLOCK = new Date('2001-05-17T00:00:00Z');
 
 export interface NodeSql extends Pick<CompiledSql, 'tokens' | 'inputs'> {
   scriptAt(now: Date): Script;

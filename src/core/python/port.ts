@@ -47,3 +47,6 @@ export interface Python {
   run(needs: Needs, task: () => Promise<PythonTask>, controls: PythonControls): Promise<Frame>;
   stop(): Promise<void>;
 }
+
+/** Asks the user where the packages may be downloaded from, and throws when they do not agree. */
+export type AskToDownload = (packages: string, officialUrl: string) => Promise<string>;

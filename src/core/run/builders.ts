@@ -7,4 +7,7 @@ export type RunnableBody = Exclude<Body, { type: 'broken' | 'unsupported' }>;
 export const BUILDERS: { [B in RunnableBody as B['type']]: () => Promise<Builder<B>> } = {
   source: async () => (await import('./build-source')).buildSource,
   sql: async () => (await import('./build-sql')).buildSql,
+  python: async () => (await import('../python/build-python')).buildPython,
+  rule: async () => (await import('../rules/build-rule')).buildRule,
+  profile: async () => (await import('../rules/build-profile')).buildProfile,
 };

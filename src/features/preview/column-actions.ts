@@ -2,6 +2,7 @@ import { Copy, type LucideIcon } from 'lucide-react';
 import type { Node } from '../../core/project/model';
 import type { Column } from '../../core/table';
 import { toastError } from '../../state/notices';
+import { RULE_ACTIONS } from '../rules/add-rule';
 
 export interface ColumnAction {
   label: string;
@@ -13,4 +14,5 @@ export interface ColumnAction {
 /** What a column's menu offers in the preview, after filtering and sorting. */
 export const COLUMN_ACTIONS: readonly ColumnAction[] = [
   { label: 'Copy name', icon: Copy, run: (_, { name }) => void navigator.clipboard.writeText(name).catch(toastError) },
+  ...RULE_ACTIONS,
 ];

@@ -23,6 +23,7 @@ const ChartView: View = lazyExport(() => import('../chart/ChartView'), 'ChartVie
 const ChangesView: View = lazyExport(() => import('../diff/ChangesView'), 'ChangesView');
 const ImportView = lazyExport(() => import('../import/ImportView'), 'ImportView');
 const TargetsView: View = lazyExport(() => import('../lake/TargetsView'), 'TargetsView');
+const RuleView: View = lazyExport(() => import('../rules/RuleView'), 'RuleView');
 
 /** The tabs of the preview pane. The first that applies is a node's default. */
 export const VIEWS: readonly PreviewView[] = [
@@ -36,4 +37,5 @@ export const VIEWS: readonly PreviewView[] = [
   { id: 'chart', label: 'Chart', appliesTo: hasRows, Component: ChartView },
   { id: 'changes', label: 'Changes', appliesTo: hasRows, Component: ChangesView },
   { id: 'iceberg', label: 'Iceberg', appliesTo: (node) => targetPaths(node).length > 0, Component: TargetsView },
+  { id: 'checks', label: 'Checks', appliesTo: (node) => !hasRows(node), Component: RuleView },
 ];

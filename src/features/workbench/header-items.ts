@@ -2,6 +2,7 @@ import type { ComponentType } from 'react';
 import { WelcomeBanner } from '../projects/WelcomeBanner';
 import { OriginBanner } from '../sharing/OriginBanner';
 import { FollowerBanner, UnreadableBanner, UnsavedBanner } from './ProjectBanners';
+import { PythonBanner } from '../python/PythonBanner';
 
 /** Shown in the header, after the project's name. */
 export const HEADER_ITEMS: readonly ComponentType[] = [];
@@ -11,6 +12,7 @@ export const BANNERS: readonly ComponentType[] = [
   UnsavedBanner,
   UnreadableBanner,
   FollowerBanner,
+  PythonBanner,
   WelcomeBanner,
   OriginBanner,
 ];

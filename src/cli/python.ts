@@ -1,0 +1,10 @@
+import type { Python } from '../core/python/port';
+import { lazyPython } from '../core/python/lazy';
+
+/** The worker is an entry of the CLI's build, and lies beside this code. */
+export function cliPython(): Python {
+  return lazyPython(async () => {
+    const { nodePython } = await import('../adapters/pyodide/node');
+    return nodePython(new URL(/* @vite-ignore */ 'python-worker.js', import.meta.url), process.env);
+  });
+}

@@ -1,0 +1,61 @@
+import { useCallback, useState } from 'react';
+import { UserError } from '../../core/diagnostic';
+import type { Survey } from '../../core/plan/model';
+import type { Node } from '../../core/project/model';
+import { inspectRule, type ShownFinding } from '../../core/rules/inspect-rule';
+import type { Result } from '../../core/store/manifest';
+import { useOpened, useSurvey } from '../../state/project';
+import { useAsync, type Async } from '../../ui/use-async';
+
+interface Basis {
+  survey: Survey | undefined;
+  key: string;
+}
+
+/** The newest survey in which the rule or anything that it reads, however far up, is different. */
+function useRelevantSurvey(node: Node): Survey | undefined {
+  const survey = useSurvey();
+  const ancestors = new Set([node.id, ...node.inputs]);
+  for (const id of ancestors) for (const input of survey?.project.nodes.get(id)?.inputs ?? []) ancestors.add(input);
+  const key = JSON.stringify(
+    [...ancestors].map((id) => {
+      const { meaning, body } = survey?.project.nodes.get(id) ?? {};
+      const { builtAt, failure } = survey?.records[id] ?? {};
+      return [meaning, body?.type, builtAt, failure, survey?.sourceFiles.get(id), survey?.plan.nodes.get(id)?.status];
+    }),
+  );
+  const [basis, setBasis] = useState<Basis>({ survey, key });
+  if (basis.key !== key) setBasis({ survey, key });
+  return basis.survey;
+}
+
+/** What a rule finds in its inputs as the files now stand. */
+export function useFindings(node: Node): Async<ShownFinding[]> {
+  const { workspace, evaluator } = useOpened();
+  const survey = useRelevantSurvey(node);
+  const work = useCallback(
+    async (signal: AbortSignal) => {
+      const { body, diagnostics } = node;
+      if (body.type === 'unsupported') throw new UserError(`Freshet does not run ${body.what}.`);
+      if (body.type !== 'rule') {
+        const mistake = diagnostics.find(({ severity }) => severity === 'error');
+        throw new UserError(mistake?.cause ?? 'The rule cannot be read.', mistake);
+      }
+      const results = new Map<string, Result>();
+      for (const id of node.inputs) {
+        const input = survey?.project.nodes.get(id);
+        if (!survey || !input) continue;
+        const { result } = await evaluator.result(survey, input, { signal });
+        if (result) results.set(id, result);
+      }
+      return inspectRule(
+        workspace.engine,
+        body,
+        { results, first: node.inputs[0], now: workspace.clock.now() },
+        signal,
+      );
+    },
+    [node, survey, workspace, evaluator],
+  );
+  return useAsync(work);
+}
