@@ -30,12 +30,13 @@ export function showEvent(event: RunEvent): void {
   else if (event.type === 'storing') showStatus(`Storing${percent(event.fraction)}`);
   else if (event.type === 'materializing') showStatus(`Writing ${event.table}`);
   else showStatus('');
+  if (event.type === 'batch') process.stderr.write(asText([event.label]));
   if (event.type === 'log') process.stderr.write(asText([`${event.id}: ${event.text.trimEnd()}`]));
 }
 
 export function asker(canAsk: boolean): CommandContext['confirm'] {
   return async (question, { detail, unattended }) => {
-    if (!canAsk) return unattended;
+    if (!canAsk || unattended) return unattended;
     const { createInterface } = await import('node:readline/promises');
     const terminal = createInterface({ input: process.stdin, output: process.stderr });
     try {

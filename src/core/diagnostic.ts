@@ -41,6 +41,10 @@ export class UserError extends Error {
   }
 }
 
+export function errorOf({ cause, severity: _, ...details }: Diagnostic): UserError {
+  return new UserError(cause, details);
+}
+
 export function messageOf(error: unknown): string {
   if (!(error instanceof UserError)) return error instanceof Error ? error.message || error.name : String(error);
   const { file, line, fix } = error.details;

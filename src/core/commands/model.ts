@@ -8,8 +8,7 @@ export interface CommandContext extends RunControls {
   workspace: Workspace;
   /** Where a path that the user types leads, when that is not into the project. */
   userFiles?: Pick<Files, 'read' | 'write'>;
-  /** Asks before something is replaced or dropped. A shell that cannot ask answers `unattended`. */
-  confirm(question: string, options: { detail?: string; unattended: boolean }): Promise<boolean>;
+  confirm: NonNullable<RunControls['confirm']>;
 }
 
 export interface Arguments {

@@ -1,4 +1,6 @@
+import { describeRange } from '../incremental/periods';
 import type { NodePlan } from '../plan/model';
+import { loadsOf, projectDiagnostics } from '../plan/plan';
 import { survey } from '../plan/survey';
 import { scopeOf } from '../run/scope';
 import { count } from '../words';
@@ -15,7 +17,7 @@ function actionOf(plan: NodePlan, isAsked: boolean, isRetried: boolean): string 
 
 export const plan: Handler = async ({ workspace }, args) => {
   const request = requestOf(args);
-  const { project, records, plan: planned } = await survey(workspace);
+  const { project, records, now, commit, plan: planned } = await survey(workspace);
   const scope = scopeOf(project, request);
 
   const nodes = scope.nodes.flatMap((node) => {
@@ -28,7 +30,9 @@ export const plan: Handler = async ({ workspace }, args) => {
     const diagnostics = nodePlan.diagnostics.map((each, i) =>
       isRetried && i === 0 ? { ...each, severity: 'warning' as const } : each,
     );
-    return { id, inputs, status: nodePlan.status, action, reason: nodePlan.reason, diagnostics };
+    const loads = scope.asked.has(id) ? loadsOf(node, records[id], request, now) : nodePlan.loads;
+    const slices = loads?.map(({ range, why }) => `${describeRange(range)} (${why})`);
+    return { id, inputs, status: nodePlan.status, action, reason: nodePlan.reason, slices, diagnostics };
   });
 
   const edges = nodes.reduce((sum, { inputs }) => sum + inputs.length, 0);
@@ -40,13 +44,16 @@ export const plan: Handler = async ({ workspace }, args) => {
       : `${running} will run${waiting > 0 ? `, and ${waiting} more if their inputs change` : ''}`;
   return {
     lines: [
-      ...nodes.map(({ id, action, reason }) => `${action.padEnd(8)}${id}${reason ? `  ${reason}` : ''}`),
+      ...nodes.flatMap(({ id, action, reason, slices = [] }) => [
+        `${action.padEnd(8)}${id}${reason ? `  ${reason}` : ''}`,
+        ...slices.map((load) => `          loads ${load}`),
+      ]),
       ...planned.removed.map((id) => `drop    ${id}  no longer in the project`),
       `${count(nodes.length, 'node')}, ${count(edges, 'edge')}. ${outlook}.`,
     ],
     data: { nodes: nodes.map(({ diagnostics: _, ...node }) => node), removed: planned.removed },
     ...messagesOf([
-      ...project.diagnostics.filter(({ node }) => !node),
+      ...projectDiagnostics(project, commit?.unfinished),
       ...nodes.flatMap(({ diagnostics }) => diagnostics),
     ]),
   };

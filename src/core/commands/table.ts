@@ -67,6 +67,39 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     },
     load: async () => (await import('./run')).runCommand,
   },
+  backfill: {
+    summary: 'Load a range of days again, in a node and its descendants',
+    positionals: ['NODE'],
+    options: { from: { value: 'DAY', help: 'The first day' }, to: { value: 'DAY', help: 'The last day, included' } },
+    load: async () => (await import('./backfill')).backfill,
+  },
+  verify: {
+    summary: 'Compare incremental tables with a full load',
+    positionals: ['[NODE]'],
+    options: { repair: { help: 'Make the slices that differ equal to it' } },
+    load: async () => (await import('./verify')).verify,
+  },
+  history: {
+    summary: 'List the runs that can be gone back to',
+    load: async () => (await import('./history')).history,
+  },
+  undo: {
+    summary: 'Take back the last run',
+    options: { to: { value: 'RUN', help: 'Go back to the results of this run, from history' } },
+    load: async () => (await import('./history')).undo,
+  },
+  trash: {
+    summary: 'List, restore or empty the incremental history that runs have dropped',
+    positionals: ['[list|restore|empty]', '[NODE]'],
+    options: { into: { value: 'NODE', help: 'Restore into a node of another name' }, force },
+    load: async () => (await import('./trash')).trash,
+  },
+  env: {
+    summary: 'Try changes in an environment of their own, and promote them',
+    positionals: ['plan|apply|promote|list|delete', '[ENV]', '[TO]'],
+    options: { force: { short: 'f', help: 'Go on though the plan is stale or production has moved' } },
+    load: async () => (await import('./env')).env,
+  },
   diff: {
     summary: 'Say which rows and columns a run would change, or compare two runs or environments',
     positionals: ['[NODE...]'],

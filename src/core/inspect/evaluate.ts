@@ -1,5 +1,5 @@
 /** What a node would hold if it ran now. Nothing is stored. */
-import { UserError, type Diagnostic } from '../diagnostic';
+import { errorOf, UserError } from '../diagnostic';
 import { withAncestors } from '../graph/order';
 import type { Survey } from '../plan/model';
 import { isFileProblem } from '../plan/plan';
@@ -30,14 +30,19 @@ export interface Evaluation {
 export interface Evaluator {
   /** For a node or a draft. It throws a `UserError` whose details place the mistake, which may be in an ancestor. */
   result(survey: Survey, node: Node, controls?: RunControls): Promise<Evaluation>;
+  /** The same for all that the node reads, without the node itself. */
+  ancestors(survey: Survey, node: Node, controls?: RunControls): Promise<Evaluation['ancestors']>;
   /** Console SQL over the last good outputs, with a warning for each that is not fresh. */
   query(survey: Survey, sql: string, controls?: RunControls): Promise<{ result: Result; warnings: string[] }>;
   /** Lets the engine free all that was computed. */
   clear(): void;
 }
 
-function thrown({ cause, severity: _, ...details }: Diagnostic): UserError {
-  return new UserError(cause, details);
+function checkRunnable(node: Node): void {
+  const mistake = node.diagnostics.find(({ severity }) => severity === 'error');
+  if (mistake) throw errorOf(mistake);
+  if (node.body.type === 'unsupported')
+    throw new UserError(`Freshet does not run ${node.body.what}.`, { ...node.placeOf(), node: node.id });
 }
 
 function cellsOf({ result }: Pick<NodeRecord, 'result'>): number {
@@ -85,12 +90,9 @@ export function evaluator(workspace: Workspace): Evaluator {
     ancestors: Map<string, NodeRecord>,
     controls: RunControls,
   ): Promise<NodeRecord> {
-    const mistake = node.diagnostics.find(({ severity }) => severity === 'error');
-    if (mistake) throw thrown(mistake);
-    if (node.body.type === 'unsupported')
-      throw new UserError(`Freshet does not run ${node.body.what}.`, { ...node.placeOf(), node: node.id });
+    checkRunnable(node);
     const files = survey.sourceFiles.get(node.id) ?? {};
-    if (isFileProblem(files)) throw thrown(files);
+    if (isFileProblem(files)) throw errorOf(files);
 
     const previous = survey.records[node.id];
     const fingerprint = fingerprintOf(node, files, (id) => ancestors.get(id));
@@ -99,7 +101,7 @@ export function evaluator(workspace: Workspace): Evaluator {
     const key = JSON.stringify([node.id, survey.commit?.id, fingerprint]);
     let record = computed.get(key);
     if (!record || !(await stillOpens(record))) {
-      const build = { node, fingerprint, previous, now: survey.now, isStale: true };
+      const build = { node, fingerprint, previous, now: survey.now, wasStale: true };
       try {
         ({ record } = await buildNode(
           workspace,
@@ -108,20 +110,28 @@ export function evaluator(workspace: Workspace): Evaluator {
         ));
       } catch (error) {
         controls.signal?.throwIfAborted();
-        throw thrown(failureOf(error, node));
+        throw errorOf(failureOf(error, node));
       }
     }
     remember(key, record, new Set(ancestors.values()));
     return record;
   }
 
+  async function ancestorsOf(survey: Survey, node: Node, controls: RunControls = {}): Promise<Map<string, NodeRecord>> {
+    checkRunnable(node);
+    const needed = withAncestors(survey.project.nodes, node.inputs);
+    const ancestors = new Map<string, NodeRecord>();
+    for (const ancestor of survey.project.nodes.values()) {
+      if (needed.has(ancestor.id)) ancestors.set(ancestor.id, await recordOf(survey, ancestor, ancestors, controls));
+    }
+    return ancestors;
+  }
+
   return {
+    ancestors: ancestorsOf,
+
     async result(survey, node, controls = {}) {
-      const needed = withAncestors(survey.project.nodes, node.body.type === 'broken' ? [] : node.inputs);
-      const ancestors = new Map<string, NodeRecord>();
-      for (const ancestor of survey.project.nodes.values()) {
-        if (needed.has(ancestor.id)) ancestors.set(ancestor.id, await recordOf(survey, ancestor, ancestors, controls));
-      }
+      const ancestors = await ancestorsOf(survey, node, controls);
       const record = await recordOf(survey, node, ancestors, controls);
       return { result: record.result, stored: record === survey.records[node.id], record, ancestors };
     },

@@ -29,6 +29,8 @@ export interface NodePlan {
   /** Stale only because an input is, so it runs only if that input's rows change. */
   waitsOnInputs?: boolean;
   flags: readonly Flag[];
+  /** For a stale incremental node: what the next plain run loads. */
+  loads?: readonly PlannedLoad[];
   /** Its errors and warnings: from its definition, its last run and its slices. */
   diagnostics: readonly Diagnostic[];
 }

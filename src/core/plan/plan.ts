@@ -1,9 +1,12 @@
 /** Planning: a pure function of the project, its files' hashes and the manifest. */
 import type { Diagnostic } from '../diagnostic';
+import { describeRange } from '../incremental/periods';
+import { plannedLoads } from '../incremental/window';
 import type { Node, Project } from '../project/model';
-import type { Fingerprint, NodeRecord, Records } from '../store/manifest';
+import { PROJECT_FILE } from '../project/paths';
+import type { Commit, Fingerprint, NodeRecord, Records } from '../store/manifest';
 import { DOUBTS, doubtWarnings } from './doubts';
-import type { Flag, NodePlan, Plan, SourceFiles } from './model';
+import type { Flag, NodePlan, Plan, PlannedLoad, Request, SourceFiles } from './model';
 import { fingerprintOf, whatChanged, whyStale } from './staleness';
 
 export interface PlanInput {
@@ -11,6 +14,7 @@ export interface PlanInput {
   sourceFiles: SourceFiles;
   records: Records;
   now: Date;
+  unfinished?: Commit['unfinished'];
 }
 
 type Standing = Pick<NodePlan, 'status' | 'reason' | 'waitsOnInputs'> & { error?: Diagnostic };
@@ -58,6 +62,35 @@ function standingOf(node: Node, inputs: readonly NodePlan[], { sourceFiles, reco
     : { status: 'fresh' };
 }
 
+export function loadsOf(
+  node: Node,
+  record: NodeRecord | undefined,
+  request: Request,
+  now: Date,
+): PlannedLoad[] | undefined {
+  return node.body.type === 'sql' && node.body.incremental
+    ? plannedLoads(node, node.body.incremental, record, request, now)
+    : undefined;
+}
+
+/** What is wrong with the project as a whole, and not with one node. */
+export function projectDiagnostics(project: Project, unfinished: Commit['unfinished']): Diagnostic[] {
+  const own = project.diagnostics.filter(({ node }) => node === undefined);
+  if (!unfinished) return own;
+  const cause = `A backfill stopped before it had loaded ${describeRange(unfinished.left)}.`;
+  return [
+    ...own,
+    {
+      severity: 'warning',
+      code: 'unfinished',
+      file: PROJECT_FILE,
+      line: 1,
+      cause,
+      fix: `To load what is left: ${unfinished.command}`,
+    },
+  ];
+}
+
 function flagsOf(diagnostics: readonly Diagnostic[], inputs: readonly NodePlan[]): Flag[] {
   const warnings = diagnostics.filter(({ severity, code }) => severity === 'warning' && code !== 'unsupported');
   const flags = new Set<Flag>(warnings.map(({ code }) => DOUBTS.find((doubt) => doubt === code) ?? 'warning'));
@@ -72,13 +105,15 @@ export function planProject(input: PlanInput): Plan {
     const inputs = node.inputs.flatMap((id) => nodes.get(id) ?? []);
     const { error, ...standing } = standingOf(node, inputs, input);
     const diagnostics = [...(error ? [error] : []), ...standingDiagnostics(node, records[node.id])];
-    nodes.set(node.id, { id: node.id, ...standing, flags: flagsOf(diagnostics, inputs), diagnostics });
+    const loads =
+      standing.status === 'stale' ? loadsOf(node, records[node.id], { mode: 'stale' }, input.now) : undefined;
+    nodes.set(node.id, { id: node.id, ...standing, loads, flags: flagsOf(diagnostics, inputs), diagnostics });
   }
   return {
     nodes,
     removed: Object.keys(records).filter((id) => !project.nodes.has(id)),
     diagnostics: [
-      ...project.diagnostics.filter(({ node }) => node === undefined),
+      ...projectDiagnostics(project, input.unfinished),
       ...[...nodes.values()].flatMap((node) => node.diagnostics),
     ],
   };

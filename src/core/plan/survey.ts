@@ -69,5 +69,12 @@ export async function survey(
   for (const node of [...project.nodes.values(), ...project.drafts]) {
     if (node.body.type === 'source') sourceFiles.set(node.id, await filesOf(files, node));
   }
-  return { now, project, sourceFiles, commit, records, plan: planProject({ project, sourceFiles, records, now }) };
+  return {
+    now,
+    project,
+    sourceFiles,
+    commit,
+    records,
+    plan: planProject({ project, sourceFiles, records, now, unfinished: commit?.unfinished }),
+  };
 }

@@ -76,8 +76,12 @@ async function advanceNode(node: Node, advance: Advance, { reports, diagnostics 
 
   controls.onEvent?.({ type: 'started', id, reason });
   try {
-    const build = { node, fingerprint, previous, recordOf, request, now: survey.now, isStale: stale !== undefined };
+    const wasStale = stale !== undefined && survey.plan.nodes.get(id)?.status !== 'fresh';
+    const build = { node, fingerprint, previous, recordOf, request, now: survey.now, wasStale };
     const { record, outcome } = await buildNode(workspace, build, controls);
+    const lost = outcome.lostHistory ?? (previous?.history && !record.history ? 'any rows' : undefined);
+    if (lost)
+      diagnostics.push(staging.trashHistory(id, `This run drops ${lost} that the source no longer holds.`, survey.now));
     staging.set(id, record);
     diagnostics.push(...(outcome.notices ?? []).map((notice) => ({ ...notice, node: id })));
     return {

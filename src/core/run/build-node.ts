@@ -1,6 +1,6 @@
 /** Builds one node and gives its new record, which is not stored yet. Runs and previews both come through here. */
 import type { Diagnostic } from '../diagnostic';
-import { randomId } from '../hash';
+import { hashText, randomId } from '../hash';
 import type { Request } from '../plan/model';
 import { toDiagnostic } from '../project/definition';
 import type { Body, Node } from '../project/model';
@@ -16,8 +16,7 @@ export interface Build {
   recordOf(id: string): NodeRecord | undefined;
   request: Request;
   now: Date;
-  /** Whether it would run even if nobody had asked for it. */
-  isStale: boolean;
+  wasStale: boolean;
 }
 
 export interface Built {
@@ -38,7 +37,7 @@ export function identityOf(node: Node, previous: NodeRecord | undefined): NodeRe
 }
 
 export async function buildNode(workspace: Workspace, build: Build, { signal, onEvent }: RunControls): Promise<Built> {
-  const { node, fingerprint, previous, request, now } = build;
+  const { node, fingerprint, previous, request, now, wasStale } = build;
   const { id, body } = node;
   const builder = (await BUILDERS[(body as RunnableBody).type]()) as Builder<Body>;
   const inputs = new Map<string, Result>();
@@ -50,14 +49,15 @@ export async function buildNode(workspace: Workspace, build: Build, { signal, on
   return withSession(workspace.engine, signal, async (session) => {
     const started = performance.now();
     const outcome = await builder({
-      ...{ workspace, session, signal, now, request, node, body, inputs, previous },
+      ...{ workspace, session, signal, now, request, node, body, inputs, previous, wasStale },
       files: fingerprint.files,
       log: (text) => onEvent?.({ type: 'log', id, text }),
       progress: (label, fraction) => onEvent?.({ type: 'progress', id, label, fraction }),
     });
     const record: NodeRecord = {
       ...identityOf(node, previous),
-      fingerprint: outcome.partial && build.isStale ? undefined : fingerprint,
+      fingerprint: outcome.partial && wasStale ? undefined : fingerprint,
+      text: hashText(node.text),
       result: outcome.result,
       builtAt: now.toISOString(),
       milliseconds: Math.round(performance.now() - started),

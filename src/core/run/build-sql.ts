@@ -3,7 +3,9 @@ import { resultOf } from '../store/results';
 import { openInputs } from './inputs';
 import type { Builder } from './model';
 
-export const buildSql: Builder<SqlBody> = async ({ session, body, inputs, now }) => {
+export const buildSql: Builder<SqlBody> = async (job) => {
+  const { session, body, inputs, now } = job;
+  if (body.incremental) return (await import('../incremental/build')).buildIncremental(job, body.incremental);
   const output = await session.runScript(body.scriptAt(now), await openInputs(session, inputs), { now });
   return { result: await resultOf(session, output) };
 };

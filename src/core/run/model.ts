@@ -14,6 +14,8 @@ export type RunEvent =
   | { type: 'log'; id: string; text: string }
   /** The record's result can be opened from now on, though it is not stored until `committed`. */
   | { type: 'finished'; report: NodeReport; record: NodeRecord | undefined }
+  /** A long backfill starts its next batch. */
+  | { type: 'batch'; label: string; fraction: number }
   | { type: 'storing'; fraction: number }
   /** After `committed`, for each Iceberg target that may need it. */
   | { type: 'materializing'; table: string }
@@ -22,6 +24,8 @@ export type RunEvent =
 export interface RunControls {
   signal?: AbortSignal;
   onEvent?: (event: RunEvent) => void;
+  /** Asks before something is replaced or dropped. A shell that does not ask answers `unattended`. */
+  confirm?(question: string, options: { detail?: string; unattended: boolean }): Promise<boolean>;
 }
 
 /** One node to build. A run and a preview give a builder the same job; only a run stores the outcome. */
@@ -38,6 +42,8 @@ export interface Job<B extends Body = Body> {
   /** A source's files: the hash of each by path. */
   files: Readonly<Record<string, string>>;
   previous: NodeRecord | undefined;
+  /** Whether it was due to run before this run began, whatever was asked. */
+  wasStale: boolean;
   log(text: string): void;
   progress(label: string, fraction?: number): void;
 }
@@ -53,6 +59,8 @@ export interface Outcome {
   slices?: readonly SliceChange[];
   /** Only part of what was due has been loaded, so a node that was stale stays stale. */
   partial?: boolean;
+  /** History that the source no longer holds and that this build drops: `3 slices (...)`. */
+  lostHistory?: string;
 }
 
 /** Builds one type of node. It fails by throwing, with a `UserError` when it knows the place. */

@@ -1,7 +1,8 @@
+import type { Diagnostic } from '../diagnostic';
 import type { Bytes } from '../ports';
 import type { Node } from '../project/model';
-import { collectGarbage, newCommit, segmentsOf } from '../store/commits';
-import type { Commit, NodeRecord, Segment, TrashEntry } from '../store/manifest';
+import { collectGarbage, newCommit, segmentsOf, stateOf } from '../store/commits';
+import { PRODUCTION, type Commit, type NodeRecord, type Segment, type TrashEntry } from '../store/manifest';
 import type { Workspace } from '../workspace';
 import { identityOf } from './build-node';
 import type { RunControls } from './model';
@@ -17,11 +18,13 @@ export class Staging {
   private readonly trash: TrashEntry[];
   private readonly fresh = new Map<string, Segment>();
   private readonly packed = new Map<string, Bytes>();
+  private unfinished: Commit['unfinished'];
   private changed = false;
 
   constructor(workspace: Workspace, base: Commit | undefined) {
     this.workspace = workspace;
     this.base = base;
+    this.unfinished = base?.unfinished;
     this.records = { ...base?.nodes };
     this.trash = [...(base?.trash ?? [])];
   }
@@ -41,13 +44,22 @@ export class Staging {
     this.set(node.id, { ...record, ...identityOf(node, record), warnings });
   }
 
-  /** Incremental history is data, not cache, so it goes to the trash. It says whether any did. */
-  remove(id: string, now: Date): boolean {
-    const record = this.records[id];
+  setUnfinished(unfinished: Commit['unfinished']): void {
+    this.changed ||= unfinished !== this.unfinished;
+    this.unfinished = unfinished;
+  }
+
+  remove(id: string): void {
     delete this.records[id];
     this.changed = true;
-    if (record?.history) this.trash.push({ id, removedAt: now.toISOString(), record });
-    return record?.history !== undefined;
+  }
+
+  /** Incremental history is data, not cache: before a node's is dropped, it goes to the trash. This gives the warning. */
+  trashHistory(id: string, cause: string, now: Date): Diagnostic {
+    const record = this.records[id];
+    if (record) this.trash.push({ id, removedAt: now.toISOString(), record });
+    const fix = `The old table is in the trash: \`undo\` or \`trash restore ${id}\` brings it back.`;
+    return { severity: 'warning', code: 'trashed', file: record?.file ?? '', line: 1, node: id, cause, fix };
   }
 
   async relieveMemory(): Promise<void> {
@@ -57,7 +69,11 @@ export class Staging {
   }
 
   /** Stores the new segments and one commit, all or nothing. A second call replaces the commit of the first. */
-  async commit(fields: Pick<Commit, 'command' | 'reports'>, now: Date, { onEvent }: RunControls): Promise<void> {
+  async commit(
+    { command, reports }: Pick<Commit, 'command' | 'reports'>,
+    now: Date,
+    { onEvent }: RunControls,
+  ): Promise<void> {
     if (!this.changed) return;
     const { store, head } = this.workspace;
     const unstored = segmentsOf(Object.values(this.records)).filter(({ id }) => this.fresh.has(id));
@@ -68,7 +84,16 @@ export class Staging {
     }
     for (const [id, record] of Object.entries(this.records)) this.records[id] = this.withSizes(record);
 
-    const commit = newCommit(this.base, now, { ...fields, nodes: { ...this.records }, trash: [...this.trash] });
+    const environment =
+      head === PRODUCTION ? undefined : { base: stateOf(this.base), ...this.base?.environment, applied: true };
+    const commit = newCommit(this.base, now, {
+      command,
+      reports: reports.filter(({ status }) => status === 'ran' || status === 'failed'),
+      unfinished: this.unfinished,
+      nodes: { ...this.records },
+      trash: [...this.trash],
+      environment,
+    });
     await store.write({ segments, commits: [commit], heads: { [head]: commit.id } });
     this.changed = false;
     this.release();

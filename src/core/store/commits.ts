@@ -1,6 +1,6 @@
 /** Reading and writing the chain of commits. */
 import { UserError } from '../diagnostic';
-import { randomId } from '../hash';
+import { hashText, randomId } from '../hash';
 import type { Store } from '../ports';
 import { MANIFEST_VERSION, PRODUCTION, type Commit, type NodeRecord, type Segment } from './manifest';
 
@@ -57,7 +57,12 @@ export function newCommit(
   now: Date,
   fields: Pick<Commit, 'command'> & Partial<Commit>,
 ): Commit {
-  const inherited = { nodes: parent?.nodes ?? {}, trash: parent?.trash ?? [] };
+  const inherited = {
+    nodes: parent?.nodes ?? {},
+    trash: parent?.trash ?? [],
+    unfinished: parent?.unfinished,
+    environment: parent?.environment,
+  };
   return {
     version: MANIFEST_VERSION,
     id: randomId(),
@@ -67,6 +72,12 @@ export function newCommit(
     ...inherited,
     ...fields,
   };
+}
+
+/** Changes when any stored row does. */
+export function stateOf(commit: Commit | undefined): string {
+  const digests = Object.entries(commit?.nodes ?? {}).map(([id, { result }]) => `${id} ${result?.digest}`);
+  return hashText(digests.sort().join());
 }
 
 export function segmentsOf(records: Iterable<NodeRecord | undefined>): Segment[] {

@@ -95,8 +95,6 @@ export interface History {
   logic: string;
   /** For each input as last read, marks that let a later change be dated. */
   marks: readonly { digest: string; parts: Record<string, InputMark> | null }[];
-  /** What is left of an interrupted backfill. */
-  unfinished?: { asked: Range; left: Range; basis: string };
 }
 
 export interface Verdict {
@@ -109,6 +107,8 @@ export interface NodeRecord {
   /** Stays the same when the node is renamed. */
   key: string;
   file: string;
+  /** A hash of the file's text when it was built, which shows an edit that changed no meaning. */
+  text?: string;
   /** Other ids that the result answers to. */
   aliases?: readonly string[];
   /** Absent until a run succeeds, and after a dated run leaves part of the window unloaded. */
@@ -158,7 +158,7 @@ export interface Commit {
   version: typeof MANIFEST_VERSION;
   id: string;
   parent: string | null;
-  /** For an undo: the commit whose records it brought back. */
+  /** For an undo: the commit whose records it brought back, or '' for none. */
   restores?: string;
   at: string;
   /** What made it, as a person would type it: `run --all`. */
@@ -168,4 +168,8 @@ export interface Commit {
   nodes: Records;
   /** Incremental history of removed nodes, kept until the user empties it. */
   trash: readonly TrashEntry[];
+  /** What is left of an interrupted backfill, and a hash of the project that it was loading. */
+  unfinished?: { command: string; left: Range; basis: string };
+  /** On an environment's commits: hashes of the production that it grew from and of the project that was planned. */
+  environment?: { base: string; planned?: string; applied: boolean };
 }

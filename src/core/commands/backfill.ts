@@ -1,0 +1,14 @@
+import { UserError } from '../diagnostic';
+import { run } from '../run/run';
+import { DAY, parseDay } from '../time';
+import type { Handler } from './model';
+import { reportOfRun } from './run';
+
+export const backfill: Handler = async (context, args) => {
+  const [first, last] = [args.option('from'), args.option('to')];
+  if (first === undefined || last === undefined)
+    throw new UserError('backfill needs --from DAY and --to DAY. Both days are included.');
+  const range = { from: parseDay(first), to: parseDay(last) + DAY };
+  if (range.from >= range.to) throw new UserError(`The range is reversed: --from ${first} is after --to ${last}.`);
+  return reportOfRun(await run(context.workspace, { mode: 'range', range, node: args.positionals[0] }, context));
+};

@@ -1,0 +1,98 @@
+import { UserError } from '../diagnostic';
+import type { ColumnChange, NodeChange } from '../environments/changes';
+import {
+  applyEnvironment,
+  deleteEnvironment,
+  listEnvironments,
+  planEnvironment,
+  promoteEnvironment,
+} from '../environments/environments';
+import { projectDiagnostics } from '../plan/plan';
+import { count, didYouMean, groupDigits, listOf } from '../words';
+import type { Arguments, CommandContext, Handler, Report } from './model';
+import { messagesOf } from './report';
+import { reportOfRun } from './run';
+
+type Action = (context: CommandContext, name: string, args: Arguments) => Promise<Report>;
+
+function columnText({ name, change, before, after }: ColumnChange): string {
+  return change === 'retyped' ? `${name} retyped from ${before} to ${after}` : `${name} ${change}`;
+}
+
+function changeLines({ id, change, impact, reason, columns, rowsBefore, rowsAfter }: NodeChange): string[] {
+  const from = rowsBefore === undefined || rowsBefore === rowsAfter ? '' : `${groupDigits(rowsBefore)} → `;
+  const facts = [
+    change === 'changed' ? reason : change,
+    rowsAfter === undefined ? '' : from + count(rowsAfter, 'row'),
+  ].filter(Boolean);
+  return [
+    `${impact.padEnd(14)}${id}  ${facts.join(', ')}`,
+    ...columns.map((column) => `${' '.repeat(16)}column ${columnText(column)}`),
+  ];
+}
+
+const ACTIONS: Readonly<Record<string, Action>> = {
+  async plan(context, name) {
+    const { changes, survey } = await planEnvironment(context.workspace, name, context);
+    const breaking = changes.filter(({ impact, error }) => impact === 'breaking' && !error);
+    const own = messagesOf([...projectDiagnostics(survey.project, undefined), ...survey.project.diagnostics]);
+    const why = ({ columns }: NodeChange): string =>
+      listOf(columns.filter(({ change }) => change !== 'added').map(columnText)) || 'it is removed';
+    const summary =
+      changes.length === 0
+        ? 'Nothing differs from production.'
+        : `${count(changes.length, 'node')} would change. Next: env apply ${name}`;
+    return {
+      lines: [...changes.flatMap(changeLines), summary],
+      data: { environment: name, changes },
+      errors: own.errors.length > 0 ? own.errors : [...new Set(changes.flatMap(({ error }) => error ?? []))],
+      warnings: [...own.warnings, ...breaking.map((change) => `${change.id} has a breaking change: ${why(change)}.`)],
+    };
+  },
+  async apply(context, name, args) {
+    return reportOfRun(await applyEnvironment(context.workspace, name, args.flag('force'), context));
+  },
+  async promote({ workspace, signal }, name, args) {
+    const to = args.positionals[2] ?? 'prod';
+    const changes = await promoteEnvironment(workspace, name, to, args.flag('force'), signal);
+    return {
+      lines: [
+        ...changes.flatMap(changeLines),
+        `Promoted ${name} to ${to}. Nothing was computed again; \`undo\` there takes it back.`,
+      ],
+      data: { changes },
+    };
+  },
+  async list({ workspace }) {
+    const environments = await listEnvironments(workspace.store);
+    const lines = environments.map(
+      ({ name, applied, behind, changes }) =>
+        `${name}  ${applied ? 'applied' : 'planned'}, ${count(changes.length, 'node differs', 'nodes differ')} from production${behind ? ', which has moved since' : ''}`,
+    );
+    return {
+      lines: lines.length > 0 ? lines : ['There are no environments. `env plan NAME` starts one.'],
+      data: { environments },
+    };
+  },
+  async delete({ workspace, signal, confirm }, name, args) {
+    const agreed =
+      args.flag('force') ||
+      (await confirm(`Delete the environment ${name} and the results that only it holds?`, { unattended: true }));
+    if (!agreed) return { lines: [`${name} is unchanged.`] };
+    await deleteEnvironment(workspace, name, signal);
+    return { lines: [`Deleted ${name}.`] };
+  },
+};
+
+export const env: Handler = async (context, args) => {
+  const [actionName = '', name] = args.positionals;
+  const action = Object.hasOwn(ACTIONS, actionName) ? ACTIONS[actionName] : undefined;
+  const known = Object.keys(ACTIONS);
+  if (!action)
+    throw new UserError(`env cannot "${actionName}".`, {
+      fix: didYouMean(actionName, known) ?? `It can ${listOf(known)}.`,
+    });
+  if (name === undefined && actionName !== 'list')
+    throw new UserError(`env ${actionName} needs the environment's name.`);
+  return action(context, name ?? '', args);
+};

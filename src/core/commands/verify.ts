@@ -1,0 +1,62 @@
+import { messageOf } from '../diagnostic';
+import { findNode } from '../graph/select';
+import { describeSlices } from '../incremental/periods';
+import { recordVerifications, verifyNode, type Verification } from '../incremental/verify';
+import { evaluator } from '../inspect/evaluate';
+import { survey } from '../plan/survey';
+import { run } from '../run/run';
+import { count, listOf } from '../words';
+import type { Handler } from './model';
+import { reportOfRun } from './run';
+
+function notes(id: string, { differing, kept, departedKeys, ignored }: Verification): string[] {
+  return [
+    ...(differing.length === 0 ? [`${id} equals a full load.`] : []),
+    ...(kept.length > 0 ? [`${id} keeps history that the source no longer holds: ${describeSlices(kept)}.`] : []),
+    ...(departedKeys > 0 ? [`${id} keeps ${count(departedKeys, 'key')} that left the source.`] : []),
+    ...(ignored.length > 0 ? [`${id}: ${listOf(ignored)} changes with each run, and was not compared.`] : []),
+  ];
+}
+
+export const verify: Handler = async (context, args) => {
+  const { workspace } = context;
+  const [name] = args.positionals;
+  if (args.flag('repair')) return reportOfRun(await run(workspace, { mode: 'repair', node: name }, context));
+
+  const surveyed = await survey(workspace);
+  const { project } = surveyed;
+  const nodes =
+    name === undefined
+      ? [...project.nodes.values()].filter(({ kind, settings }) => kind === 'transform' && settings.incremental)
+      : [findNode(project, name)];
+  const setting = { workspace, survey: surveyed, evaluator: evaluator(workspace) };
+  const found = new Map<string, Verification>();
+  const errors: string[] = [];
+  try {
+    for (const node of nodes) {
+      context.onEvent?.({ type: 'progress', id: node.id, label: 'Comparing with a full load' });
+      try {
+        found.set(
+          node.id,
+          await verifyNode(setting, node, context, ({ stored: _stored, full: _full, ...verification }) => verification),
+        );
+      } catch (error) {
+        context.signal?.throwIfAborted();
+        errors.push(messageOf(error));
+      }
+    }
+  } finally {
+    setting.evaluator.clear();
+  }
+  await recordVerifications(workspace, surveyed, found);
+
+  for (const [id, { differing }] of found) {
+    if (differing.length > 0)
+      errors.push(`${id} differs from a full load in ${describeSlices(differing)}. To mend it: verify ${id} --repair`);
+  }
+  const lines =
+    nodes.length === 0
+      ? ['No node is incremental, so there is nothing to verify.']
+      : [...found].flatMap(([id, each]) => notes(id, each));
+  return { lines, errors, data: { nodes: [...found].map(([id, verification]) => ({ id, ...verification })) } };
+};

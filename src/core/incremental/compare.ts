@@ -1,0 +1,150 @@
+/** Compares stored slices with a full load. */
+import { quoteName } from '../sql/quote';
+import { codeTokens } from '../sql/tokens';
+import { isRandom } from '../sql/traits';
+import type { Range, Result } from '../store/manifest';
+import { summarizeBy, type Summary } from '../store/results';
+import { familyOf, findColumn, sameColumns, type Column, type Table } from '../table';
+import { DAY } from '../time';
+import { readAs, widerType } from './columns';
+import { keptAmong, load, type Loader } from './full-load';
+import { contains, periodOf } from './periods';
+import { countOf, filtered, keyedIn, keySql, slicesSql, summarizeSlices } from './slicing';
+
+const TOLERANCE = 1e-9;
+// One clock is near, so that a filter such as "the last 7 days" still leaves slices to compare; one is far, to move the year.
+const OTHER_CLOCKS = [DAY + 3_661_001, 400 * DAY];
+
+export interface Comparison {
+  /** In order. */
+  differing: string[];
+  /** Slices older than all rows of a full load. */
+  kept: string[];
+  /** Without a time column: how many stored keys have left the source. */
+  departedKeys: number;
+  /** Columns left out because they change from one execution to the next. */
+  ignored: string[];
+  /** The two sides, with only the compared columns. */
+  stored: Table;
+  full: Table;
+}
+
+function differingKeys(a: ReadonlyMap<string, Pick<Summary, 'rows' | 'digest'>>, b: typeof a): string[] {
+  const differs = (key: string): boolean =>
+    a.get(key)?.rows !== b.get(key)?.rows || a.get(key)?.digest !== b.get(key)?.digest;
+  return [...new Set([...a.keys(), ...b.keys()])].filter(differs).sort();
+}
+
+async function columnDigests({ session, options }: Loader, table: Table): Promise<Map<string, string[]>> {
+  const sums = table.columns.map((column) => `sum(${session.dialect.rowHash([column])})`);
+  const rows = await session.query(
+    `SELECT ${keySql(session, table.columns, options)}, count(*), ${sums.join(', ')} FROM ${table.sql} GROUP BY 1`,
+  );
+  return new Map(rows.map(([key, ...cells]) => [key ?? '', cells.map(String)]));
+}
+
+/** Runs the SQL again under other clocks, and sees which columns move in slices that have as many rows as before. */
+async function volatileColumns(loader: Loader, full: Table, ranges: readonly Range[] | undefined): Promise<string[]> {
+  const { session, node, body, now } = loader;
+  const clocks = node.meaning.clock ? OTHER_CLOCKS : isRandom(codeTokens(body.scriptAt(now).sql.text)) ? [0] : [];
+  if (clocks.length === 0) return [];
+  const digests = await columnDigests(loader, full);
+  const moving = new Set<string>();
+  for (const offset of clocks) {
+    const other = await load({ ...loader, now: new Date(now.getTime() + offset) }, ranges);
+    for (const [key, [rows, ...sums]] of await columnDigests(loader, readAs(full.columns, other))) {
+      const [ownRows, ...ownSums] = digests.get(key) ?? [];
+      if (rows === ownRows) full.columns.forEach(({ name }, i) => sums[i] !== ownSums[i] && moving.add(name));
+    }
+    await session.drop(other);
+  }
+  return [...moving];
+}
+
+/** Pairs rows that agree in all but their floats, in order of those, and finds the slices where a pair is missing or far apart. */
+async function beyondTolerance(
+  { session, options }: Loader,
+  stored: Table,
+  full: Table,
+  keys: readonly string[],
+): Promise<string[]> {
+  const { columns } = full;
+  const floats = columns.filter(({ type }) => familyOf(type) === 'float').map(({ name }) => quoteName(name));
+  if (floats.length === 0 || keys.length === 0) return [...keys];
+  const exact = columns.filter(({ type }) => familyOf(type) !== 'float');
+  const side = (table: Table): string => `(
+    SELECT *, row_number() OVER (PARTITION BY k, h ORDER BY ${floats.map((_, i) => `f${i}`).join(', ')}) AS n
+    FROM (SELECT ${keySql(session, columns, options)} AS k, ${exact.length > 0 ? session.dialect.rowHash(exact) : '0'} AS h, ${floats.map((name, i) => `${name} AS f${i}`).join(', ')}
+      FROM ${table.sql} WHERE ${slicesSql(session, columns, options, keys)}))`;
+  const close = floats.map((_, i) => {
+    const [a, b] = [`a.f${i}`, `b.f${i}`];
+    // Halved, since the difference of two very large values would overflow.
+    return `(${a} IS NOT DISTINCT FROM ${b} OR coalesce(abs(${a} / 2 - ${b} / 2) < ${TOLERANCE / 2} * least(abs(${a}), abs(${b})), false))`;
+  });
+  const rows = await session.query(`
+    SELECT DISTINCT coalesce(a.k, b.k) FROM ${side(stored)} a FULL JOIN ${side(full)} b ON a.k = b.k AND a.h = b.h AND a.n = b.n
+    WHERE a.n IS NULL OR b.n IS NULL OR NOT (${close.join(' AND ')})`);
+  return rows.map(([key]) => key ?? '').sort();
+}
+
+/** `loaded` is a full load, or with `ranges` (whole slices), the part of one that falls in them. */
+export async function compare(
+  loader: Loader,
+  result: Result,
+  loaded: Table,
+  ranges?: readonly Range[],
+): Promise<Comparison> {
+  const { session, options } = loader;
+  const moving = await volatileColumns(loader, loaded, ranges);
+  const ignored = moving.filter(
+    (name) =>
+      name.toLowerCase() !== options.timeColumn?.toLowerCase() &&
+      !findColumn(
+        options.uniqueKey.map((key) => ({ name: key, type: '' })),
+        name,
+      ),
+  );
+  const columns = loaded.columns
+    .filter(({ name }) => !ignored.includes(name))
+    .map(({ name, type }): Column => ({
+      name,
+      type: widerType(findColumn(result.columns, name)?.type ?? type, type) ?? 'VARCHAR',
+    }));
+  const full = readAs(columns, loaded);
+  const everything = readAs(columns, await session.open(result));
+
+  const inRange = (key: string): boolean => {
+    const period = periodOf(key);
+    return !ranges || !period || ranges.some((range) => contains(range, period));
+  };
+  const slices = (result.slices ?? []).filter(({ key, rows }) => rows > 0 && inRange(key));
+  const byKey = options.timeColumn === null;
+  const stored = byKey
+    ? keyedIn(everything, full, options.uniqueKey, true)
+    : filtered(
+        everything,
+        slicesSql(
+          session,
+          columns,
+          options,
+          slices.map(({ key }) => key),
+        ),
+      );
+  const storedSlices =
+    !byKey && sameColumns(columns, result.columns)
+      ? new Map(slices.map((slice) => [slice.key, slice]))
+      : await summarizeSlices(session, stored, options);
+  const fullSlices = await summarizeBy(session, full, keySql(session, columns, options));
+
+  const kept = await keptAmong(loader, [...storedSlices.keys()], [...fullSlices.keys()], !ranges);
+  const suspects = differingKeys(storedSlices, fullSlices).filter((key) => !kept.includes(key));
+  const departedKeys = byKey ? result.rows - (await countOf(session, stored)) : 0;
+  return {
+    differing: await beyondTolerance(loader, stored, full, suspects),
+    kept,
+    departedKeys,
+    ignored,
+    stored,
+    full,
+  };
+}

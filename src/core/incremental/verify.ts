@@ -1,0 +1,92 @@
+/** Compares an incremental node's stored table with a full load of the project as it now stands. */
+import { errorOf, UserError } from '../diagnostic';
+import type { Evaluator } from '../inspect/evaluate';
+import type { Survey } from '../plan/model';
+import type { Session } from '../ports';
+import type { Node } from '../project/model';
+import { failureOf } from '../run/build-node';
+import { openInputs } from '../run/inputs';
+import type { RunControls } from '../run/model';
+import { moveHead, readHead } from '../store/commits';
+import { randomId } from '../hash';
+import type { Result } from '../store/manifest';
+import { withSession, type Workspace } from '../workspace';
+import { compare, type Comparison } from './compare';
+import { withDoubts } from './doubts';
+import { load, type Loader } from './full-load';
+import { storedSlices } from './reslice';
+import { filtered, slicesSql } from './slicing';
+
+export type Verification = Pick<Comparison, 'differing' | 'kept' | 'departedKeys' | 'ignored'>;
+
+/** `inspect` can read `stored` and `full`, which hold the rows of the differing slices, while its session lasts. */
+export async function verifyNode<T>(
+  { workspace, survey, evaluator }: { workspace: Workspace; survey: Survey; evaluator: Evaluator },
+  node: Node,
+  controls: RunControls,
+  inspect: (comparison: Comparison, session: Session) => T | Promise<T>,
+): Promise<T> {
+  const ancestors = await evaluator.ancestors(survey, node, controls);
+  const { body } = node;
+  if (body.type !== 'sql' || !body.incremental)
+    throw new UserError(`${node.id} is not incremental, so each run is already a full load.`);
+  const options = body.incremental;
+  const results = new Map(
+    node.inputs.flatMap((id): [string, Result][] => {
+      const result = ancestors.get(id)?.result;
+      return result ? [[id, result]] : [];
+    }),
+  );
+
+  return withSession(workspace.engine, controls.signal, async (session) => {
+    const loader: Loader = {
+      session,
+      node,
+      body,
+      options,
+      now: survey.now,
+      inputs: await openInputs(session, results),
+    };
+    let stored: Result | undefined;
+    try {
+      const full = await load(loader);
+      stored = await storedSlices(loader, survey.records[node.id]);
+      const comparison = await compare(loader, stored.rows > 0 ? stored : { ...stored, columns: full.columns }, full);
+      const differing = slicesSql(session, comparison.full.columns, options, comparison.differing);
+      return await inspect(
+        { ...comparison, stored: filtered(comparison.stored, differing), full: filtered(comparison.full, differing) },
+        session,
+      );
+    } catch (error) {
+      controls.signal?.throwIfAborted();
+      throw errorOf(failureOf(error, node));
+    } finally {
+      workspace.engine.release(stored?.segments.flatMap(({ id, size }) => (size === 0 ? id : [])) ?? []);
+    }
+  });
+}
+
+/** Stores what was found about fresh nodes. It amends the last commit, so that `undo` still undoes the last run. */
+export async function recordVerifications(
+  { store, head }: Workspace,
+  survey: Survey,
+  found: ReadonlyMap<string, Verification>,
+): Promise<void> {
+  const nodes = { ...survey.records };
+  for (const [id, { differing }] of found) {
+    const record = nodes[id];
+    if (!record?.result || survey.plan.nodes.get(id)?.status !== 'fresh') continue;
+    const result = withDoubts(
+      record.result,
+      ({ key, doubt }) => (differing.includes(key) ? (doubt === 'outdated' ? doubt : 'differs') : undefined),
+      differing,
+    );
+    nodes[id] = { ...record, result };
+  }
+  if (JSON.stringify(nodes) === JSON.stringify(survey.records)) return;
+  await store.exclusively(async () => {
+    const commit = await readHead(store, head);
+    if (commit && commit.id === survey.commit?.id && head in (await store.heads()))
+      await moveHead(store, head, { ...commit, id: randomId(), nodes });
+  });
+}
