@@ -1,4 +1,4 @@
-import { useCallback, useEffect, type ReactNode } from 'react';
+import { useCallback, useEffect, useState, type ReactNode } from 'react';
 import { useProject } from '../../state/project';
 import { navigate } from '../../state/route';
 import { ProgressBar } from '../../ui/ProgressBar';
@@ -9,7 +9,9 @@ import { chapterOf, pathTo, projectIdOf, useProgress, type Shelved } from './she
 import { openChapter } from './sitting';
 
 /** The workbench on a chapter's project, with the lesson beside it. */
-export function ChapterPage({ shelved, stepLink }: { shelved: Shelved; stepLink?: string }): ReactNode {
+export function ChapterPage({ chosen, stepLink }: { chosen: Shelved; stepLink?: string }): ReactNode {
+  // Reading the preferences again makes a new object of the same chapter.
+  const [shelved] = useState(chosen);
   const { steps } = chapterOf(shelved);
   const { at } = useProgress(shelved);
   const step = steps.find(({ id }) => encodeURIComponent(id) === stepLink);

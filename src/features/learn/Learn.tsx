@@ -10,6 +10,6 @@ export function Learn(): ReactNode {
   const [key, step] = route.split('/').slice(2);
   const link = new URLSearchParams(query).get('from') ?? undefined;
   const shelved = useShelf().find((each) => (link ? each.link === link : each.key === key));
-  if (shelved) return <ChapterPage key={shelved.key} shelved={shelved} stepLink={step} />;
+  if (shelved) return <ChapterPage key={shelved.key} chosen={shelved} stepLink={step} />;
   return <Catalog offered={link} missing={link ? undefined : key} />;
 }

@@ -22,6 +22,11 @@ interface Sitting {
 
 export const useSitting = create<Sitting>(() => ({}));
 
+// The tab that wrote until now has moved the progress on.
+useProject.subscribe(({ role, opened: project }, before) => {
+  if (project?.info.hidden && role === 'writer' && before.role === 'follower') void loadPreferences();
+});
+
 /** Without a context it can be looked at, but cannot run commands. */
 export function stageOf(shelved: Shelved, context?: CommandContext): Stage {
   // The learner may have switched to an environment, but a chapter speaks of production.

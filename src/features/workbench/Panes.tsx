@@ -87,8 +87,8 @@ export function Panes({ aside }: { aside: ReactNode }): ReactNode {
         <Panel id="work" minSize="30%">
           <Split id="rows" orientation="vertical">
             <Panel id="top" defaultSize="56%" minSize={120}>
-              <Split id="graph and editor">
-                <Panel id="graph" defaultSize="56%" minSize={160}>
+              <Split id={aside ? 'graph and editor beside a lesson' : 'graph and editor'}>
+                <Panel id="graph" defaultSize={aside ? '47%' : '56%'} minSize={160}>
                   <Pane label="Graph">
                     <GraphPane />
                   </Pane>
