@@ -24,7 +24,14 @@ export function withOtherSql(
       textOf: (...path) => (path[0] === 'transform' ? plainText(sql) : node.textOf(...path)),
       compile: compileTransform,
     },
-    { now, variables, names: new Names(project.nodes.values()), snippets: snippetTexts(project), sourceDefaults: {} },
+    {
+      now,
+      variables,
+      names: new Names(project.nodes.values()),
+      snippets: snippetTexts(project),
+      sourceDefaults: {},
+      readText: () => undefined,
+    },
   );
   const error = draft.diagnostics.find(({ severity }) => severity === 'error');
   if (error) throw new UserError(error.cause, { fix: error.fix });
