@@ -1,6 +1,7 @@
 /** The SQL that loads a file once its types are known. The engine detects nothing. */
 import { quoteText } from '../sql/quote';
 import { positionsOf } from './grid/grid';
+import { castLiteral } from './json/literals';
 import type { Evidence, Field, PlainCsv, Reading } from './model';
 import type { Shape } from './values/shapes';
 
@@ -45,6 +46,6 @@ export function selectRewritten(path: string, { bytes, longestLine }: PlainCsv, 
   const isNested = ({ fields, items }: Reading): boolean => (fields ?? items) !== undefined;
   const types = [...readings.map((reading) => (isNested(reading) ? 'VARCHAR' : reading.type)), 'VARCHAR'];
   const options = `delim = ',', header = false, allow_quoted_nulls = false, ${lineEnd('\n')}`;
-  const items = readings.map((reading, i) => (isNested(reading) ? `CAST(c${i} AS ${reading.type})` : `c${i}`));
+  const items = readings.map((reading, i) => (isNested(reading) ? castLiteral(`c${i}`, reading) : `c${i}`));
   return `SELECT ${items.join(', ')} FROM ${readCsv(path, types, bytes.size, longestLine, options)}`;
 }

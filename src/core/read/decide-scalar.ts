@@ -102,6 +102,7 @@ export function decideNumber(field: MergedField, customs: Customs): Verdict {
 export function decideMoment({ seen }: MergedField, customs: Customs, options: ReadOptions): Verdict {
   const type = seen.nanoseconds ? 'TIMESTAMP_NS' : seen.timestamp ? 'TIMESTAMP' : 'DATE';
   const { 'day-first': day, 'month-first': month, 'either-order': either, dotted } = seen;
+  if (seen.nanoseconds && seen.distant) return conflict(seen.nanoseconds, seen.distant, 'fit no one type of timestamp');
   if (day && month) return conflict(day, month, 'put the day and the month in different orders');
   const proof = day ?? month;
   if (proof && options.dayFirst === !day) {

@@ -111,6 +111,8 @@ function decideField(field: MergedField, path: string, context: Context): Readin
   }
   const { doubt, ...verdict } = decideScalar(field, context);
   const reading: Reading = { name, ...verdict, ...(field.seen.guarded && { unguard: true }) };
+  if (path !== name && reading.type === 'VARCHAR' && firstSighting(field, 'bracket', 'object', 'list'))
+    reading.hasBrackets = true;
   // Only a whole column can be pinned.
   const canAct = path === name || doubt?.level === 'question';
   const action = canAct ? {} : { fix: undefined, repairs: undefined };

@@ -102,6 +102,8 @@ export interface Reading {
   pinned?: boolean;
   /** Whether the apostrophe before what looks like a formula is dropped. */
   unguard?: boolean;
+  /** Whether this text, inside a nested value, may hold a closing bracket. */
+  hasBrackets?: boolean;
   fields?: Reading[];
   items?: Reading;
 }

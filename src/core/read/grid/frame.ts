@@ -67,7 +67,8 @@ function isSeries({ cells, kinds }: Line, below: readonly Line[]): boolean {
   const numbers = cells.filter((_, position) => kinds[position] === 'number').map(Number);
   const step = Math.sign(numbers[1]! - numbers[0]!);
   const isRun =
-    step !== 0 && numbers.every((n, i) => Number.isInteger(n) && (i === 0 || (n - numbers[i - 1]!) * step > 0));
+    Math.abs(step) === 1 &&
+    numbers.every((n, i) => Number.isInteger(n) && (i === 0 || (n - numbers[i - 1]!) * step > 0));
   const isYear = (n: number): boolean => n >= 1800 && n <= 2200;
   const yearsBelow = below[0]?.cells.some((cell, position) => kinds[position] === 'number' && isYear(Number(cell)));
   const areYears = numbers.every(isYear) && !(yearsBelow && numbers.length < 3);
@@ -95,6 +96,7 @@ function startsTable(lines: readonly Line[], at: number): boolean {
   const namesValues = (allLabels && standsOut(line, below)) || isSeries(line, below);
   if (isRemark(line) || line.filled <= widest) return false;
   if (titles.length === 0 && above.every(({ row }) => row.width !== usualWidth)) return true;
+  if (line.row.width > usualWidth && titles.some(({ row }) => row.width === usualWidth && usualWidth > 1)) return false;
   if (namesValues) return true;
   if (!allLabels || line.filled < usualWidth - 1 || titles.length === 0) return false;
   // In a table of text nothing marks the header, so only what is plainly a title is passed over.

@@ -7,6 +7,7 @@ import { uniqueNames } from '../names';
 import type { ReadOptions } from '../options';
 import { PlainCsvWriter } from '../plain-csv';
 import { strictConverterOf } from '../values/convert';
+import { unguardFormula } from '../values/formulas';
 import { Tally } from '../values/tally';
 import { Body, Lines } from './body';
 import { cellsOf, type Row, type Visit } from './row';
@@ -48,7 +49,7 @@ export async function scanGrid(
     row.tally(tallies);
   });
   await stream(body.push);
-  const written = tallies.map((_, position) => frame.names[position] ?? '');
+  const written = tallies.map((_, position) => unguardFormula(frame.names[position] ?? ''));
   const fields = uniqueNames(written).map((name, position) => tallies[position]!.toField(name));
   const isUsed = (field: Field, position: number): boolean =>
     written[position] !== '' || Object.keys(field.seen).some((shape) => shape !== 'padded');

@@ -7,6 +7,7 @@ import { setParam } from '../options';
 import { PlainCsvWriter } from '../plain-csv';
 import { strictConverterOf } from '../values/convert';
 import { Tally } from '../values/tally';
+import { CLOSING_BRACKET, escapeBrackets, literalKey, quoteLiteral } from './literals';
 import { JsonNumber, JsonObject, jsonText, type Json } from './parser';
 import { readRecords } from './records';
 
@@ -21,6 +22,7 @@ class Branch {
   add(value: Json, line: number, repeats: Lines): void {
     const { tally } = this;
     if (value === null) return;
+    if (typeof value === 'string' && CLOSING_BRACKET.test(value)) tally.mark('bracket', '', line);
     if (typeof value === 'string') tally.addString(value, line);
     else if (typeof value === 'boolean') tally.add(String(value), line);
     else if (value instanceof JsonNumber) {
@@ -108,8 +110,6 @@ export async function scanJson({ bytes, options }: DataFile, layout: Layout, wat
 
 type Encode = (value: Json, line: number) => string | null;
 
-const quoted = (text: string): string => `'${text.replace(/['\\]/g, '\\$&')}'`;
-
 /** Puts an object's values in the order of the fields. */
 function memberPicker(fields: readonly Field[]): (object: JsonObject) => Json[] {
   const positions = new Map(fields.map((field, position) => [field.key ?? field.name, position]));
@@ -120,7 +120,6 @@ function memberPicker(fields: readonly Field[]): (object: JsonObject) => Json[] 
   };
 }
 
-/** Nested values are written as the engine's literals, `{'town': 'Pune'}`, which it casts to STRUCT and LIST. */
 function encoderOf(field: Field, reading: Reading, nested: boolean): Encode {
   if (reading.items) {
     const item = field.items && encoderOf(field.items, reading.items, true);
@@ -132,7 +131,7 @@ function encoderOf(field: Field, reading: Reading, nested: boolean): Encode {
     const pick = memberPicker(own);
     const members = own.map((member) => {
       const memberReading = readings.get(member.name.toLowerCase())!;
-      return { label: `${quoted(memberReading.name)}:`, encode: encoderOf(member, memberReading, true) };
+      return { label: `${quoteLiteral(literalKey(memberReading))}:`, encode: encoderOf(member, memberReading, true) };
     });
     return (object, line) => {
       if (!(object instanceof JsonObject)) return null;
@@ -147,7 +146,7 @@ function encoderOf(field: Field, reading: Reading, nested: boolean): Encode {
     if (value === null) return null;
     if (takesNumbersAsWritten && value instanceof JsonNumber) return value.text;
     const text = convert(typeof value === 'string' ? value : jsonText(value), line);
-    return nested && text !== null ? quoted(text) : text;
+    return nested && text !== null ? quoteLiteral(reading.hasBrackets ? escapeBrackets(text) : text) : text;
   };
 }
 

@@ -31,6 +31,8 @@ export type Shape =
   | 'date'
   | 'timestamp'
   | 'nanoseconds'
+  /** A year that a timestamp in nanoseconds cannot reach. */
+  | 'distant'
   | 'time'
   /** A date that only one order explains. */
   | 'day-first'
@@ -44,6 +46,8 @@ export type Shape =
   | 'padded'
   /** Text with an apostrophe that keeps a spreadsheet from running it: `'=1+1`. */
   | 'guarded'
+  /** A JSON string with `]` or `}`. */
+  | 'bracket'
   | 'object'
   | 'list';
 

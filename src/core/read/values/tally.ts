@@ -18,6 +18,8 @@ function twoDigits(bytes: Uint8Array, at: number): number {
   return tens >>> 0 > 9 || ones >>> 0 > 9 ? -100_000 : tens * 10 + ones;
 }
 
+const isDistant = (year: number): boolean => year < 1678 || year > 2261;
+
 function digitsEnd(bytes: Uint8Array, start: number, end: number): number {
   let at = start;
   while (at < end && (bytes[at]! - ZERO) >>> 0 <= 9) at += 1;
@@ -69,7 +71,7 @@ export class Tally {
     if (!(isDate ? this.known.date : this.known.timestamp && end - start >= 19)) return false;
     if (bytes[start + 4] !== MINUS || bytes[start + 7] !== MINUS) return false;
     const year = twoDigits(bytes, start) * 100 + twoDigits(bytes, start + 2);
-    if (!isRealDate(year, twoDigits(bytes, start + 5), twoDigits(bytes, start + 8))) return false;
+    if (isDistant(year) || !isRealDate(year, twoDigits(bytes, start + 5), twoDigits(bytes, start + 8))) return false;
     if (!isDate) {
       if (bytes[start + 10] !== SPACE && bytes[start + 10] !== LETTER_T) return false;
       if (bytes[start + 13] !== COLON || bytes[start + 16] !== COLON) return false;
@@ -150,7 +152,9 @@ export class Tally {
     if (!monthFirst) this.mark('day-first', text, line);
     else if (!dayFirst) this.mark('month-first', text, line);
     else if (dayFirst !== monthFirst) this.mark(dotted ? 'dotted' : 'either-order', text, line);
-    if (hasTime && /\.\d{6}0*[1-9]/.test(dayFirst ?? monthFirst!)) this.mark('nanoseconds', text, line);
+    const iso = dayFirst ?? monthFirst!;
+    if (isDistant(parseInt(iso))) this.mark('distant', text, line);
+    if (/\.\d{6}0*[1-9]/.test(iso)) this.mark('nanoseconds', text, line);
     if (!ENGINE_MOMENT.test(text)) this.mark('formatted', text, line);
   }
 
