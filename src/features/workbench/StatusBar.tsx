@@ -54,7 +54,7 @@ export function StatusBar(): ReactNode {
   return (
     <footer className={styles.bar}>
       <Activity />
-      <span className={styles.engine}>
+      <span className={styles.engine} data-engine={phase}>
         {phase === 'starting' ? (
           <ProgressBar className={styles.progress} label="Loading DuckDB" fraction={fraction} />
         ) : (
