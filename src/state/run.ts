@@ -4,7 +4,7 @@ import type { CommandContext, Report } from '../core/commands/model';
 import { messageOf } from '../core/diagnostic';
 import type { RunEvent } from '../core/run/model';
 import { confirm, toast } from './notices';
-import { opened, refreshSurvey } from './project';
+import { opened, refreshSurvey, useProject } from './project';
 import { advance, NO_PROGRESS, type RunProgress } from './run-progress';
 import { openFile, showTab } from './view';
 
@@ -30,6 +30,12 @@ const REDRAW_MS = 30;
 export const NO_RUN: RunState = { ...NO_PROGRESS, log: [] };
 
 export const useRun = create<RunState>(() => NO_RUN);
+
+/** Whether a button may start a command now: this tab writes, and nothing is under way. */
+export function useCanRun(): boolean {
+  const isIdle = useRun(({ command }) => command === undefined);
+  return useProject(({ role }) => role === 'writer') && isIdle;
+}
 
 let queue: Promise<unknown> = Promise.resolve();
 let controller = new AbortController();

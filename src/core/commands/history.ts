@@ -18,7 +18,7 @@ export const history: Handler = async ({ workspace: { store, head } }) => {
 };
 
 /** The run that made what a commit holds, looking through any undos. */
-function madeBy(commit: Commit | undefined, commits: readonly Commit[]): Commit | undefined {
+export function madeBy(commit: Commit | undefined, commits: readonly Commit[]): Commit | undefined {
   return commit?.restores === undefined
     ? commit
     : madeBy(

@@ -1,22 +1,12 @@
 import { messageOf } from '../diagnostic';
 import { findNode } from '../graph/select';
 import { describeSlices } from '../incremental/periods';
-import { recordVerifications, verifyNode, type Verification } from '../incremental/verify';
+import { recordVerifications, verificationNotes, verifyNode, type Verification } from '../incremental/verify';
 import { evaluator } from '../inspect/evaluate';
 import { survey } from '../plan/survey';
 import { run } from '../run/run';
-import { count, listOf } from '../words';
 import type { Handler } from './model';
 import { reportOfRun } from './run';
-
-function notes(id: string, { differing, kept, departedKeys, ignored }: Verification): string[] {
-  return [
-    ...(differing.length === 0 ? [`${id} equals a full load.`] : []),
-    ...(kept.length > 0 ? [`${id} keeps history that the source no longer holds: ${describeSlices(kept)}.`] : []),
-    ...(departedKeys > 0 ? [`${id} keeps ${count(departedKeys, 'key')} that left the source.`] : []),
-    ...(ignored.length > 0 ? [`${id}: ${listOf(ignored)} changes with each run, and was not compared.`] : []),
-  ];
-}
 
 export const verify: Handler = async (context, args) => {
   const { workspace } = context;
@@ -57,6 +47,6 @@ export const verify: Handler = async (context, args) => {
   const lines =
     nodes.length === 0
       ? ['No node is incremental, so there is nothing to verify.']
-      : [...found].flatMap(([id, each]) => notes(id, each));
+      : [...found].flatMap(([id, each]) => verificationNotes(id, each));
   return { lines, errors, data: { nodes: [...found].map(([id, verification]) => ({ id, ...verification })) } };
 };

@@ -10,14 +10,26 @@ import type { RunControls } from '../run/model';
 import { moveHead, readHead } from '../store/commits';
 import { randomId } from '../hash';
 import type { Result } from '../store/manifest';
+import { count, listOf } from '../words';
 import { withSession, type Workspace } from '../workspace';
 import { compare, type Comparison } from './compare';
 import { withDoubts } from './doubts';
 import { load, type Loader } from './full-load';
+import { describeSlices } from './periods';
 import { storedSlices } from './reslice';
 import { filtered, slicesSql } from './slicing';
 
 export type Verification = Pick<Comparison, 'differing' | 'kept' | 'departedKeys' | 'ignored'>;
+
+/** All that there is to say apart from the slices that differ. */
+export function verificationNotes(id: string, { differing, kept, departedKeys, ignored }: Verification): string[] {
+  return [
+    ...(differing.length === 0 ? [`${id} equals a full load.`] : []),
+    ...(kept.length > 0 ? [`${id} keeps history that the source no longer holds: ${describeSlices(kept)}.`] : []),
+    ...(departedKeys > 0 ? [`${id} keeps ${count(departedKeys, 'key')} that left the source.`] : []),
+    ...(ignored.length > 0 ? [`${id}: ${listOf(ignored)} changes with each run, and was not compared.`] : []),
+  ];
+}
 
 /** `inspect` can read `stored` and `full`, which hold the rows of the differing slices, while its session lasts. */
 export async function verifyNode<T>(

@@ -4,6 +4,7 @@ import { count, formatDuration, groupDigits } from '../../core/words';
 import type { NodeProgress } from '../../state/run-progress';
 import { showNode } from '../../state/view';
 import { StatusIcon, type Status } from '../../ui/StatusIcon';
+import { SliceChanges } from '../history/SliceChanges';
 import styles from './LogPane.module.css';
 
 const MOST_LINES = 200;
@@ -40,6 +41,7 @@ function NodeLine({ id, progress, isLive }: { id: string; progress: NodeProgress
         </span>
         <span className={styles.why}>{why.filter(Boolean).join(' · ')}</span>
       </button>
+      {report?.slices && <SliceChanges slices={report.slices} />}
       {output && <pre className={styles.output}>{output}</pre>}
     </li>
   );

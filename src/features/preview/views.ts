@@ -1,6 +1,7 @@
 import type { ComponentType } from 'react';
 import { targetPaths } from '../../core/lake/target-paths';
 import type { Node } from '../../core/project/model';
+import { incrementalOf } from '../../core/run/scope';
 import { hasRows } from '../../state/live-preview';
 import { lazyExport } from '../../ui/Slot';
 import { RowsView } from './RowsView';
@@ -21,6 +22,7 @@ export interface PreviewView {
 
 const ChartView: View = lazyExport(() => import('../chart/ChartView'), 'ChartView');
 const ChangesView: View = lazyExport(() => import('../diff/ChangesView'), 'ChangesView');
+const CalendarView: View = lazyExport(() => import('../calendar/CalendarView'), 'CalendarView');
 const ImportView = lazyExport(() => import('../import/ImportView'), 'ImportView');
 const TargetsView: View = lazyExport(() => import('../lake/TargetsView'), 'TargetsView');
 const RuleView: View = lazyExport(() => import('../rules/RuleView'), 'RuleView');
@@ -36,6 +38,18 @@ export const VIEWS: readonly PreviewView[] = [
   },
   { id: 'chart', label: 'Chart', appliesTo: hasRows, Component: ChartView },
   { id: 'changes', label: 'Changes', appliesTo: hasRows, Component: ChangesView },
+  {
+    id: 'calendar',
+    label: 'Calendar',
+    appliesTo: (node) => incrementalOf(node) !== undefined,
+    Component: CalendarView,
+  },
+  {
+    id: 'incremental',
+    label: 'Incremental',
+    appliesTo: (node) => node.body.type === 'sql' && !incrementalOf(node),
+    Component: CalendarView,
+  },
   { id: 'iceberg', label: 'Iceberg', appliesTo: (node) => targetPaths(node).length > 0, Component: TargetsView },
   { id: 'checks', label: 'Checks', appliesTo: (node) => !hasRows(node), Component: RuleView },
 ];

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
+import { describeRange } from '../../core/incremental/periods';
 import type { NodePlan } from '../../core/plan/model';
-import { count } from '../../core/words';
+import { count, listOf } from '../../core/words';
 import { useSurvey } from '../../state/project';
 import { showNode } from '../../state/view';
 import { Button } from '../../ui/Button';
@@ -49,6 +50,11 @@ export function PlanButton(): ReactNode {
             <span className={styles.why}>
               {node.reason}
               {node.waitsOnInputs && '; runs only if its input’s rows change'}
+              {node.loads &&
+                `. Loads ${listOf(
+                  node.loads.map(({ range, why }) => `${describeRange(range)} (${why})`),
+                  6,
+                )}.`}
             </span>
           </button>
         ))}

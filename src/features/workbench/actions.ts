@@ -30,6 +30,7 @@ import { navigate } from '../../state/route';
 import { cancelRun, runCommand, useRun } from '../../state/run';
 import { chooseTheme, useTheme } from '../../state/theme';
 import { openDialog, showTab, useView } from '../../state/view';
+import { changeHistory } from '../history/change-history';
 import { browseForFiles } from '../files/add-files';
 import { fileAction } from '../files/menus';
 import { openExample } from '../projects/example';
@@ -60,6 +61,7 @@ export const ACTIONS: readonly Action[] = [
   { label: 'Run what is stale', icon: Play, shortcut: 'Mod+Enter', menu: 'run', run: () => runCommand(['run']) },
   { label: 'Run the selected node', icon: Play, shortcut: 'Mod+Shift+Enter', menu: 'run', when: () => /^(?!draft\.)./.test(selectedNode()), run: () => runCommand(['run', '--select', selectedNode()]) },
   { label: 'Rebuild everything', icon: RefreshCw, menu: 'run', run: () => runCommand(['run', '--all']) },
+  { label: 'Undo the last run', icon: Undo2, menu: 'run', run: () => changeHistory('undo') },
   { label: 'Cancel the run', icon: Square, shortcut: 'Mod+.', when: () => !!useRun.getState().command, run: cancelRun },
   { label: 'Undo the last change to files', icon: Undo2, shortcut: 'Mod+Z', outsideText: true, when: () => useEdits.getState().undo.length > 0, run: undoEdit },
   { label: 'Redo the last change to files', icon: Redo2, shortcut: 'Mod+Shift+Z', outsideText: true, when: () => useEdits.getState().redo.length > 0, run: redoEdit },

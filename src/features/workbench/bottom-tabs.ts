@@ -20,4 +20,5 @@ export const BOTTOM_TABS: readonly BottomTab[] = [
   },
   { id: 'log', label: 'Run log', Pane: lazyExport(() => import('../log/LogPane'), 'LogPane') },
   { id: 'console', label: 'Console', Pane: lazyExport(() => import('../console/ConsolePane'), 'ConsolePane') },
+  { id: 'history', label: 'History', Pane: lazyExport(() => import('../history/HistoryPane'), 'HistoryPane') },
 ];

@@ -1,0 +1,153 @@
+import { RefreshCw, Settings2, ShieldCheck } from 'lucide-react';
+import { useMemo, useRef, useState, type ReactNode } from 'react';
+import { describeRange, periodOf } from '../../core/incremental/periods';
+import { calendarOf, stateOf } from '../../core/inspect/calendar';
+import type { Incremental, Node } from '../../core/project/model';
+import { incrementalOf } from '../../core/run/scope';
+import type { Grain } from '../../core/store/manifest';
+import { shift } from '../../core/time';
+import { count } from '../../core/words';
+import { useSurvey } from '../../state/project';
+import { useCanRun } from '../../state/run';
+import { showPreviewView } from '../../state/view';
+import { Badge } from '../../ui/Badge';
+import { Button } from '../../ui/Button';
+import { PaneTools } from '../../ui/PaneTools';
+import type { ViewProps } from '../preview/views';
+import { WithRows } from '../preview/WithRows';
+import { backfill, backfillLabel, BackfillStatus, useBackfillLeft, type Times } from './Backfill';
+import { Calendar, type Span } from './Calendar';
+import styles from './CalendarView.module.css';
+import { IncrementalForm } from './IncrementalForm';
+import { SLICE_STATES } from './SliceCell';
+import { SliceRows } from './SliceRows';
+import { useVerify, VerifyOutcome } from './Verify';
+
+/** An incremental node's slices, or for any other transform the form that makes it incremental. */
+export function CalendarView({ node }: ViewProps): ReactNode {
+  const options = incrementalOf(node);
+  const [editing, setEditing] = useState(false);
+  if (options && !editing) return <Slices node={node} options={options} onEdit={() => setEditing(true)} />;
+
+  function onDone(): void {
+    setEditing(false);
+    showPreviewView('calendar');
+  }
+  return (
+    <WithRows id={node.id}>
+      {({ result }) => <IncrementalForm node={node} columns={result.columns} current={options} onDone={onDone} />}
+    </WithRows>
+  );
+}
+
+function rangeOf({ anchor, cursor }: Span, grain: Grain): Times {
+  return { from: Math.min(anchor, cursor), to: shift(Math.max(anchor, cursor), 1, grain) };
+}
+
+function Slices({ node, options, onEdit }: { node: Node; options: Incremental; onEdit(): void }): ReactNode {
+  const survey = useSurvey();
+  const canRun = useCanRun();
+  const [span, setSpan] = useState<Span>();
+  // The rows with no time, or the whole table when there is no time column.
+  const [timeless, setTimeless] = useState<string>();
+  const backfillButton = useRef<HTMLButtonElement>(null);
+  const { outcome, verify, dismiss } = useVerify(node);
+  const left = useBackfillLeft(node.id);
+
+  const [record, plan] = [survey?.records[node.id], survey?.plan.nodes.get(node.id)];
+  const calendar = useMemo(
+    () => survey && calendarOf(options, record, survey.now, left ? [{ range: left, why: 'asked for' }] : plan?.loads),
+    [survey, options, record, plan, left],
+  );
+  if (!calendar) return null;
+
+  const range = span && rangeOf(span, calendar.grain);
+  const slices = [...calendar.slices.values()];
+  const chosen = slices.filter(({ key }) => {
+    const start = periodOf(key)?.from ?? NaN;
+    return range ? start >= range.from && start < range.to : key === timeless;
+  });
+  const rows = (range || timeless ? chosen : slices).reduce((sum, slice) => sum + slice.rows, 0);
+
+  function select(nextSpan: Span | undefined, nextTimeless?: string): void {
+    setSpan(nextSpan);
+    setTimeless(nextTimeless);
+    dismiss();
+  }
+
+  const isFresh = plan?.status === 'fresh';
+  const title = (
+    <>
+      {!record?.result ? (
+        <Badge>Not loaded yet</Badge>
+      ) : (
+        <Badge tone={isFresh ? 'success' : 'warning'}>{isFresh ? 'Stored' : 'Stored, not fresh'}</Badge>
+      )}
+      <span className={styles.facts} role="status">
+        {(range || timeless) && `${range ? describeRange(range) : timeless}: `}
+        {count(rows, 'row')}
+      </span>
+    </>
+  );
+  return (
+    <div className={styles.view}>
+      <PaneTools title={title}>
+        {range && (
+          <Button
+            ref={backfillButton}
+            size="small"
+            variant="primary"
+            icon={RefreshCw}
+            disabled={!canRun}
+            onClick={() => void backfill(node.id, range)}
+          >
+            {backfillLabel(range)}
+          </Button>
+        )}
+        <Button size="small" icon={ShieldCheck} disabled={!canRun || !record?.result} onClick={verify}>
+          Verify
+        </Button>
+        <Button size="small" variant="ghost" icon={Settings2} onClick={onEdit}>
+          Options
+        </Button>
+      </PaneTools>
+      <BackfillStatus id={node.id} canRun={canRun} />
+      <div className={styles.slices}>
+        {calendar.lines.length > 0 && (
+          <Calendar
+            calendar={calendar}
+            label={`Slices of ${node.id}`}
+            selection={span}
+            onSelect={select}
+            onCommit={() => backfillButton.current?.focus()}
+          />
+        )}
+        {slices
+          .filter(({ key }) => !periodOf(key))
+          .map((slice) => (
+            <Button
+              key={slice.key}
+              size="small"
+              aria-pressed={timeless === slice.key}
+              onClick={() => select(undefined, timeless === slice.key ? undefined : slice.key)}
+            >
+              {slice.key}: {count(slice.rows, 'row')}, {SLICE_STATES[stateOf(slice)].word}
+            </Button>
+          ))}
+      </div>
+      {outcome ? (
+        <VerifyOutcome node={node} outcome={outcome} canRun={canRun} onRepaired={verify} />
+      ) : (
+        record?.result &&
+        (range || timeless) && (
+          <SliceRows
+            result={record.result}
+            timeColumn={record.history?.timeColumn ?? null}
+            from={range?.from}
+            to={range?.to}
+          />
+        )
+      )}
+    </div>
+  );
+}

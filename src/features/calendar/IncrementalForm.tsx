@@ -1,0 +1,155 @@
+import { useState, type ReactNode } from 'react';
+import { incrementalProblem, withIncremental, type IncrementalChoices } from '../../core/edit/incremental';
+import type { Incremental, Node } from '../../core/project/model';
+import { isTemporal, type Column } from '../../core/table';
+import { editFiles } from '../../state/edits';
+import { toastError } from '../../state/notices';
+import { Button } from '../../ui/Button';
+import { Checkbox, Field, Input, Select } from '../../ui/Field';
+import styles from './IncrementalForm.module.css';
+
+interface IncrementalFormProps {
+  node: Node;
+  /** The columns of the node's output. */
+  columns: readonly Column[];
+  current: Incremental | undefined;
+  onDone(): void;
+}
+
+function firstChoices(times: readonly Column[], current: Incremental | undefined): IncrementalChoices {
+  if (!current)
+    return {
+      timeColumn: times[0]?.name ?? null,
+      grain: 'day',
+      lookback: '3 days',
+      merge: times.length === 0,
+      uniqueKey: [],
+    };
+  const { amount, unit } = current.lookback;
+  return { ...current, lookback: `${amount} ${unit}${amount === 1 ? '' : 's'}`, merge: current.uniqueKey.length > 0 };
+}
+
+/** Writes a transform's `incremental:` options. Its SQL stays as it is. */
+export function IncrementalForm({ node, columns, current, onDone }: IncrementalFormProps): ReactNode {
+  const times = columns.filter(({ type }) => isTemporal(type));
+  const [choices, setChoices] = useState(() => firstChoices(times, current));
+  const [submitted, setSubmitted] = useState(false);
+  const { timeColumn, grain, lookback, merge, uniqueKey } = choices;
+  const change = (some: Partial<IncrementalChoices>): void => setChoices({ ...choices, ...some });
+  const problem = submitted ? incrementalProblem(choices) : undefined;
+
+  async function write(next: IncrementalChoices | undefined): Promise<void> {
+    setSubmitted(true);
+    if (next && incrementalProblem(next)) return;
+    const announce = `${node.id} now loads ${next ? 'incrementally' : 'in full'}`;
+    if (await editFiles(`change how ${node.id} loads`, { [node.file]: withIncremental(node.text, next) }, { announce }))
+      onDone();
+  }
+
+  function mode(label: string, merges: boolean, sentence: string): ReactNode {
+    return (
+      <label className={styles.mode}>
+        <input
+          type="radio"
+          name="mode"
+          checked={merge === merges}
+          disabled={!merges && timeColumn === null}
+          onChange={() => change({ merge: merges })}
+        />
+        <span>
+          <b>{label}</b> {sentence}
+        </span>
+      </label>
+    );
+  }
+
+  return (
+    <form
+      className={styles.form}
+      aria-label="Incremental load"
+      onSubmit={(event) => {
+        event.preventDefault();
+        write(choices).catch(toastError);
+      }}
+    >
+      <div className={styles.times}>
+        <Field label="Time column" hint="A date or timestamp of the output.">
+          <Select
+            value={timeColumn ?? ''}
+            onChange={({ target }) => change({ timeColumn: target.value || null, merge: merge || !target.value })}
+          >
+            {[...new Set([...times.map(({ name }) => name), ...(timeColumn ? [timeColumn] : [])])].map((name) => (
+              <option key={name} value={name}>
+                {name}
+              </option>
+            ))}
+            <option value="">(none)</option>
+          </Select>
+        </Field>
+        <Field label="Slice" hint="One cell of the calendar.">
+          <Select
+            value={grain}
+            disabled={timeColumn === null}
+            onChange={({ target }) => change({ grain: target.value as typeof grain })}
+          >
+            {['hour', 'day', 'month'].map((each) => (
+              <option key={each}>{each}</option>
+            ))}
+          </Select>
+        </Field>
+        <Field
+          label="Look-back"
+          hint="Loaded again by each run, for late rows."
+          error={problem?.field === 'lookback' ? problem.cause : undefined}
+        >
+          <Input
+            value={lookback}
+            disabled={timeColumn === null}
+            onChange={({ target }) => change({ lookback: target.value })}
+          />
+        </Field>
+      </div>
+      <div role="radiogroup" aria-label="How rows are loaded">
+        {mode('Replace', false, 'swaps each slice that it loads for a new one, so rows that left the source go too.')}
+        {mode(
+          'Merge',
+          true,
+          'adds and updates rows by their key and never deletes, so rows that left the source stay.',
+        )}
+      </div>
+      {merge && (
+        <div className={styles.keys} role="group" aria-label="Unique key">
+          <b>Unique key</b>
+          {[...new Set([...columns.map(({ name }) => name), ...uniqueKey])].map((name) => (
+            <Checkbox
+              key={name}
+              label={name}
+              checked={uniqueKey.includes(name)}
+              onChange={({ target }) =>
+                change({
+                  uniqueKey: target.checked ? [...uniqueKey, name] : uniqueKey.filter((other) => other !== name),
+                })
+              }
+            />
+          ))}
+        </div>
+      )}
+      <div className={styles.actions}>
+        <Button type="submit" variant="primary">
+          {current ? 'Save' : 'Make incremental'}
+        </Button>
+        {current && <Button onClick={onDone}>Cancel</Button>}
+        {current && (
+          <Button variant="danger" onClick={() => write(undefined).catch(toastError)}>
+            Load in full instead
+          </Button>
+        )}
+        {problem?.field === 'uniqueKey' && (
+          <span className={styles.problem} role="alert">
+            {problem.cause}
+          </span>
+        )}
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,55 @@
+import { useMemo, type ReactNode } from 'react';
+import { messageOf } from '../../core/diagnostic';
+import { equalTo, type Filter } from '../../core/inspect/filter';
+import { ALL_ROWS } from '../../core/inspect/view';
+import type { Result } from '../../core/store/manifest';
+import { familyOf, findColumn } from '../../core/table';
+import { DAY, formatDay } from '../../core/time';
+import { Banner } from '../../ui/Banner';
+import { Grid } from '../grid/Grid';
+import { useSameRows, useSheet } from '../grid/use-sheet';
+import styles from './CalendarView.module.css';
+
+interface SliceRowsProps {
+  result: Result;
+  timeColumn: string | null;
+  /** Without them, the rows that have no time. */
+  from: number | undefined;
+  to: number | undefined;
+}
+
+function filtersFor({ result, timeColumn, from, to }: SliceRowsProps): Filter[] {
+  const column = findColumn(result.columns, timeColumn ?? '');
+  if (!column) return [];
+  if (from === undefined || to === undefined) return [equalTo(column.name, null)];
+  // A date stands for its midnight, so an hour that starts later holds none.
+  const bound = (time: number): string =>
+    familyOf(column.type) === 'date'
+      ? formatDay(time + DAY - 1)
+      : new Date(time).toISOString().replace('T', ' ').slice(0, -1);
+  return [
+    {
+      column: column.name,
+      tests: [
+        { op: '>=', value: bound(from) },
+        { op: '<', value: bound(to) },
+      ],
+    },
+  ];
+}
+
+/** The stored rows of the selected slices. */
+export function SliceRows({ timeColumn, from, to, ...props }: SliceRowsProps): ReactNode {
+  const result = useSameRows(props.result);
+  const view = useMemo(
+    () => ({ ...ALL_ROWS, filters: filtersFor({ result, timeColumn, from, to }) }),
+    [result, timeColumn, from, to],
+  );
+  const { value, error, pending } = useSheet(result, view);
+  return (
+    <div className={styles.detail}>
+      {error !== undefined && <Banner tone="error">{messageOf(error)}</Banner>}
+      {value && <Grid sheet={value.sheet} label="Rows of the selected slices" busy={pending} />}
+    </div>
+  );
+}
