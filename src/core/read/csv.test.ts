@@ -91,6 +91,15 @@ describe('no row is dropped or changed in silence', () => {
     expect(table.rows.flat()).toEqual(['ash', '1', 'elm', '3']);
   });
 
+  it('drops the apostrophe that guards a formula, and says so', async () => {
+    const content = `a\n"'=1+1"\n'tis\n`;
+    expect(await read(content)).toMatchObject({
+      rows: [['=1+1'], ["'tis"]],
+      notes: expect.stringContaining('read as =1+1'),
+    });
+    expect((await read(content, 'in.csv', { unguard: false })).rows[0]).toEqual(["'=1+1"]);
+  });
+
   it('keeps the spaces around text unless asked to trim', async () => {
     expect((await read('a,b\n x , 1 \ny,2\n')).rows[0]).toEqual([' x ', '1']);
     expect((await read('a,b\n x , 1 \ny,2\n', 'in.csv', { trim: true })).rows[0]).toEqual(['x', '1']);

@@ -92,6 +92,10 @@ function tellConversions(field: MergedField, reading: Reading, context: Context)
   }
 }
 
+function unguarding({ seen }: MergedField, { options }: Context): Pick<Reading, 'unguard'> {
+  return seen.guarded && options.unguard !== false ? { unguard: true } : {};
+}
+
 function decideField(field: MergedField, path: string, context: Context): Reading {
   const { name } = field;
   if (field.declared.size > 0) return { name, type: commonType([...field.declared.keys()]) };
@@ -110,7 +114,7 @@ function decideField(field: MergedField, path: string, context: Context): Readin
     };
   }
   const { doubt, ...verdict } = decideScalar(field, context);
-  const reading: Reading = { name, ...verdict, ...(field.seen.guarded && { unguard: true }) };
+  const reading: Reading = { name, ...verdict, ...unguarding(field, context) };
   if (path !== name && reading.type === 'VARCHAR' && firstSighting(field, 'bracket', 'object', 'list'))
     reading.hasBrackets = true;
   // Only a whole column can be pinned.
@@ -137,7 +141,7 @@ function tellPadding({ name, seen }: MergedField, context: Context): void {
 function pinField(field: MergedField, type: string, context: Context): Reading {
   const { name } = field;
   const detected = decideField(field, name, { ...context, notes: [] });
-  if (type === 'VARCHAR' || field.declared.size > 0) return { name, type };
+  if (type === 'VARCHAR' || field.declared.size > 0) return { name, type, ...unguarding(field, context) };
   if (detected.type === type) return decideField(field, name, context);
   const reading: Reading = { name, type, pinned: true };
   if (isNumeric(type)) {

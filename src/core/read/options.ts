@@ -15,6 +15,8 @@ export interface ReadOptions {
   skipStart?: number;
   skipEnd?: number;
   trim?: boolean;
+  /** False keeps the apostrophe in `'=1+1`. */
+  unguard?: boolean;
   encoding?: string;
   decimal?: '.' | ',';
   dayFirst?: boolean;
@@ -119,6 +121,7 @@ export function readOptions(source: string, params: Settings, placeOf?: (...path
     skipStart: param('skip_start', 'a number of rows', lineCount),
     skipEnd: param('skip_end', 'a number of rows', lineCount),
     trim: param('trim', 'true or false', flag),
+    unguard: param('unguard', 'true or false', flag),
     encoding: param('encoding', 'an encoding such as utf-8, utf-16le or windows-1252', encodingName),
     decimal: param('decimal', '"." or ","', among({ '.': '.', ',': ',' } as const)),
     dayFirst: param('date_order', 'day-first or month-first', among({ 'day-first': true, 'month-first': false })),
