@@ -1,6 +1,7 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vite';
 import { offline } from './scripts/offline-plugin';
+import { trimExports } from './src/adapters/duckdb-wasm/trim-exports';
 
 const POLICY = [
   "default-src 'none'",
@@ -26,9 +27,21 @@ function contentSecurityPolicy(): Plugin {
   };
 }
 
+function trimmedDuckDb(): Plugin {
+  return {
+    name: 'trimmed-duckdb',
+    generateBundle(_, bundle) {
+      for (const file of Object.values(bundle)) {
+        if (file.type === 'asset' && /duckdb-eh.*\.wasm$/.test(file.fileName))
+          file.source = trimExports(file.source as Uint8Array);
+      }
+    },
+  };
+}
+
 export default defineConfig({
   base: './',
-  plugins: [react(), contentSecurityPolicy(), offline()],
+  plugins: [react(), trimmedDuckDb(), contentSecurityPolicy(), offline()],
   server: { host: '127.0.0.1' },
   cacheDir: '.cache/vite',
   worker: { format: 'es' },

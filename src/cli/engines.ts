@@ -15,6 +15,13 @@ const ENGINES: Readonly<Record<string, (setting: EngineSetting) => Promise<Engin
     ]);
     return duckdbEngine(startNodeDatabase, store);
   },
+  async native({ store }) {
+    const [{ duckdbEngine }, { startNativeDatabase }] = await Promise.all([
+      import('../adapters/duckdb/engine'),
+      import('../adapters/duckdb-native/database'),
+    ]);
+    return duckdbEngine(() => startNativeDatabase(process.env.FRESHET_MEMORY_LIMIT), store);
+  },
 };
 
 /** Not even the engine's code is loaded until there is SQL to send. */

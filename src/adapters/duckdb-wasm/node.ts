@@ -1,12 +1,37 @@
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import type * as duckdb from '@duckdb/duckdb-wasm/blocking';
 import { randomId } from '../../core/hash';
 import type { Database } from '../duckdb/database';
 import { cellsOf } from './cells';
 import { confinedRuntime, mountedFile, type MountedFile } from './node-runtime';
 import { parquetCodec } from './parquet-codec';
+import { trimExports } from './trim-exports';
 
 const FOLDER = '/freshet/';
+
+type Ready = (instance: WebAssembly.Instance, module: WebAssembly.Module) => void;
+
+/** The library's own loader takes only a path, so this stands in for it. */
+async function instantiateTrimmed(
+  db: duckdb.DuckDBBindingsBase,
+  path: string,
+  runtime: duckdb.DuckDBRuntime,
+): Promise<void> {
+  // Most of the module never runs, and most of the rest runs briefly: neither is worth checking or optimising up front.
+  setFlagsFromString('--wasm-lazy-validation');
+  setFlagsFromString('--wasm-tiering-budget=30000000');
+  const module = new WebAssembly.Module(trimExports(readFileSync(path)));
+  Object.assign(globalThis, { DUCKDB_RUNTIME: runtime });
+  Object.assign(db, {
+    instantiateWasm(imports: WebAssembly.Imports, ready: Ready): object {
+      void WebAssembly.instantiate(module, imports).then((instance) => ready(instance, module));
+      return {};
+    },
+  });
+  await db.instantiate();
+}
 
 /** The page's own build of DuckDB, in this process. Its runtime is a global, so a process holds one at a time. */
 export async function startNodeDatabase(): Promise<Database> {
@@ -14,13 +39,10 @@ export async function startNodeDatabase(): Promise<Database> {
   const library = require('@duckdb/duckdb-wasm/dist/duckdb-node-blocking.cjs') as typeof duckdb;
   const bundle = { mainModule: require.resolve('@duckdb/duckdb-wasm/dist/duckdb-eh.wasm'), mainWorker: '' };
   const files = new Map<string, MountedFile>();
+  const runtime = confinedRuntime(library, files);
 
-  const db = await library.createDuckDB(
-    { mvp: bundle, eh: bundle },
-    new library.VoidLogger(),
-    confinedRuntime(library, files),
-  );
-  await db.instantiate();
+  const db = await library.createDuckDB({ mvp: bundle, eh: bundle }, new library.VoidLogger(), runtime);
+  await instantiateTrimmed(db, bundle.mainModule, runtime);
   // Without direct IO, a new database file is written with no tables in it.
   db.open({ useDirectIO: true });
   let alive = true;

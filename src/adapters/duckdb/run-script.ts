@@ -21,7 +21,8 @@ export function clockMacros(now: Date): string[] {
 }
 
 // The built-in gives a TIMESTAMPTZ, which without icu cannot even be cast to a date.
-export const TO_TIMESTAMP = 'CREATE TEMP MACRO to_timestamp(seconds) AS make_timestamp(round(seconds::DOUBLE * 1e6)::BIGINT)';
+export const TO_TIMESTAMP =
+  'CREATE TEMP MACRO to_timestamp(seconds) AS make_timestamp(round(seconds::DOUBLE * 1e6)::BIGINT)';
 
 /** Inputs are views in a schema that is searched last, so a CTE or a table of the script's own wins. */
 function inputViews({ bindings }: Script, inputs: ReadonlyMap<string, Table>): string[] {
@@ -80,6 +81,12 @@ export async function runScript(
 ): Promise<Table> {
   const output = script.statements.findLast((statement) => statement.isQuery);
   if (!output) throw new UserError('The SQL has no query, so it gives no rows.', { fix: 'End it with a SELECT.' });
+
+  if (instance.database.seesDisk && script.computedTableAt !== undefined) {
+    throw new ScriptError('The native engine reads only tables whose names are written out.', script.computedTableAt, {
+      code: 'confined',
+    });
+  }
 
   const scratch = instance.secretName();
   const connection = await instance.connect(signal);

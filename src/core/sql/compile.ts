@@ -2,7 +2,7 @@
 import type { Repair } from '../diagnostic';
 import { Names, splitId, tableNameOf } from '../project/names';
 import { count } from '../words';
-import { checkReference, checkStatement, isTransactionControl } from './confine';
+import { checkCall, checkReference, checkStatement, findComputedTable, isTransactionControl } from './confine';
 import { replaceText, sliceText, type MappedText } from './mapped-text';
 import { quoteName, quoteText } from './quote';
 import { findReferences, type Reference } from './references';
@@ -103,21 +103,21 @@ export function compileSql(sql: MappedText, scope: SqlScope): CompiledSql {
 
   const read = new Set<string>();
   const refs: (Reference & { id: string })[] = [];
-  let innerReadsClock = false;
   for (const reference of findReferences(statements)) {
-    const innerSql = attempt(() => checkReference(sql, reference));
-    if (innerSql !== undefined) {
-      const inner = compileSql({ text: innerSql, origin: () => sql.origin(reference.start) }, scope);
-      errors.push(...inner.errors);
-      innerReadsClock ||= inner.script.readsClock;
-      for (const id of inner.inputs) read.add(id);
-    }
+    attempt(() => checkReference(sql, reference));
     const id = ['ref', 'name'].includes(reference.type) ? attempt(() => resolve(sql, reference, scope)) : undefined;
     if (id !== undefined) read.add(id);
     if (id !== undefined && reference.type === 'ref') refs.push({ ...reference, id });
   }
 
-  const inputs = scope.listed ?? [...read];
+  const inner = tokens.flatMap(({ start }, at) => {
+    const text = attempt(() => checkCall(sql, tokens, at));
+    return text === undefined ? [] : compileSql({ text, origin: () => sql.origin(start) }, scope);
+  });
+  errors.push(...inner.flatMap((each) => each.errors));
+  const computed = findComputedTable(tokens);
+
+  const inputs = scope.listed ?? [...new Set([...read, ...inner.flatMap((each) => each.inputs)])];
   const script: Script = {
     sql,
     statements: statements
@@ -137,7 +137,10 @@ export function compileSql(sql: MappedText, scope: SqlScope): CompiledSql {
       ...bindingsFor(tokens, inputs, scope),
       ...refs.map(({ id }) => ({ name: splitId(id), id })),
     ]),
-    readsClock: innerReadsClock || readsClock(tokens),
+    readsClock: readsClock(tokens) || inner.some((each) => each.script.readsClock),
+    computedTableAt: computed
+      ? sql.origin(computed.start)
+      : inner.map((each) => each.script.computedTableAt).find((at) => at !== undefined),
   };
   return {
     script,

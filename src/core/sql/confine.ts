@@ -3,14 +3,17 @@ import type { MappedText } from './mapped-text';
 import type { Reference } from './references';
 import { ScriptError } from './script';
 import { isQuery, verbOf } from './statements';
-import { codeTokens, nesting, stringOf, wordOf, words, type Token } from './tokens';
+import { directlyInside, nameOf, nesting, stringOf, wordOf, words, type Token } from './tokens';
 
 const PRIVATE_VERBS = words('create insert update delete merge alter drop truncate comment');
 const REFUSED_VERBS = words(
   'attach detach use copy export import install force load pragma set reset call checkpoint vacuum analyze analyse prepare execute deallocate explain',
 );
 const FILE_READER =
-  /^(read_(csv|json|ndjson|parquet|text|blob|xlsx|duckdb|avro)\w*|sniff_csv|glob|parquet_\w+|st_read\w*|\w+_scan)$/;
+  /^(read_(csv|json|ndjson|parquet|text|blob|xlsx|duckdb|avro)\w*|sniff_csv|glob|parquet_\w+|st_read\w*|(arrow|delta|iceberg|postgres|sqlite|mysql|pandas|seq)_scan\w*)$/;
+const DATA_FILE = /[\\/]|\.(csv|tsv|parquet|jsonl?|ndjson|xlsx|gz)$/i;
+const READS_BY_NAME = words('query_table histogram histogram_values');
+const BEFORE_A_TABLE = words('from join lateral using pivot unpivot pivot_wider pivot_longer');
 const ENGINE_CONTROL =
   /^((force_)?checkpoint|(en|dis)able_\w+|truncate_duckdb_logs|\w+_attach|json_execute_serialized_sql)$/;
 
@@ -50,33 +53,59 @@ export function checkStatement(sql: MappedText, statement: readonly Token[]): vo
   }
 }
 
-/** Refuses a table that is really a file. It gives the SQL inside `query('...')`, which needs checking in turn. */
-export function checkReference(sql: MappedText, { type, name, start, end }: Reference): string | undefined {
-  const last = name.at(-1)?.toLowerCase() ?? '';
-  const details = { code: 'confined', length: end - start };
-  const callArguments = (): Token[] => codeTokens(sql.text.slice(end)).slice(1);
+function refuseFile(what: string, path: string | undefined, offset: number, length: number): never {
+  throw new ScriptError(`${what} reads a file directly, so a change to that file would go unnoticed.`, offset, {
+    code: 'confined',
+    length,
+    fix: `Make ${path ?? 'the file'} a source, and read it with ref().`,
+    repairs: path && !path.includes('://') ? [{ type: 'make-source', path }] : [],
+  });
+}
 
-  if (type === 'file' || (type === 'function' && FILE_READER.test(last))) {
-    const path = type === 'file' ? name[0] : stringOf(callArguments()[0]);
-    throw new ScriptError(
-      `${type === 'file' ? `'${path}'` : `${last}()`} reads a file directly, so a change to that file would go unnoticed.`,
-      sql.origin(start),
-      {
-        ...details,
-        fix: `Make ${path ?? 'the file'} a source, and read it with ref().`,
-        repairs: path && !path.includes('://') ? [{ type: 'make-source', path }] : [],
-      },
-    );
-  }
-  if (type !== 'function') return undefined;
-  if (ENGINE_CONTROL.test(last)) throw new ScriptError(`${last}() is not allowed.`, sql.origin(start), details);
-  if (last !== 'query') return undefined;
-  const [argument, close] = callArguments();
-  const inner = close?.text === ')' ? stringOf(argument) : undefined;
-  if (inner !== undefined) return inner;
+export function checkReference(sql: MappedText, { type, name, start, end }: Reference): void {
+  const path = name.join('.');
+  if (type === 'file' || (type === 'name' && DATA_FILE.test(path)))
+    refuseFile(`'${path}'`, path, sql.origin(start), end - start);
+}
+
+/** The name of the function that is called at `at`. `x GLOB (y)` is not a call. */
+function calledAt(tokens: readonly Token[], at: number): string {
+  const name = tokens[at + 1]?.text === '(' ? (nameOf(tokens[at])?.toLowerCase() ?? '') : '';
+  const before = tokens[at - 1];
+  const followsValue =
+    before && (before.text === ')' || (before.type !== 'punctuation' && !BEFORE_A_TABLE.has(wordOf(before))));
+  return name === 'glob' && followsValue ? '' : name;
+}
+
+/**
+ * Refuses the call at `at` if it reaches outside, wherever it stands. For `query('...')` it gives the SQL inside,
+ * which needs checking in turn.
+ */
+export function checkCall(sql: MappedText, tokens: readonly Token[], at: number): string | undefined {
+  const [name, token, argument] = [calledAt(tokens, at), tokens[at], stringOf(tokens[at + 2])];
+  if (!token || !name) return undefined;
+  const details = { code: 'confined', length: token.text.length };
+  if (FILE_READER.test(name)) refuseFile(`${name}()`, argument, sql.origin(token.start), details.length);
+  if (ENGINE_CONTROL.test(name)) throw new ScriptError(`${name}() is not allowed.`, sql.origin(token.start), details);
+  if (name !== 'query' || ['with', 'as', 'recursive'].includes(wordOf(tokens[at - 1]))) return undefined;
+  if (argument !== undefined && tokens[at + 3]?.text === ')') return argument;
   throw new ScriptError(
     'query() takes one plain string here, so that what it reads is known.',
-    sql.origin(start),
+    sql.origin(token.start),
     details,
   );
+}
+
+/** The call that reads a table by a name which is not written out, if there is one. */
+export function findComputedTable(tokens: readonly Token[]): Token | undefined {
+  const hasMacro = tokens.some((token) => ['macro', 'function'].includes(wordOf(token)));
+  return tokens.find((_, at) => {
+    const name = calledAt(tokens, at);
+    if (!READS_BY_NAME.has(name)) return false;
+    const [argument, next] = [tokens[at + 2], tokens[at + 3]?.text ?? ''];
+    // With one argument, histogram is the aggregate.
+    if (name === 'histogram' && !directlyInside(tokens, at + 1).some(({ text }) => text === ',')) return false;
+    const isWritten = /^[\w.]+$/.test(stringOf(argument) ?? (hasMacro ? '' : wordOf(argument)));
+    return !isWritten || ![',', ')'].includes(next);
+  });
 }

@@ -22,6 +22,8 @@ export interface Script {
   statements: readonly Statement[];
   bindings: readonly Binding[];
   readsClock: boolean;
+  /** Where it computes the name of a table to read, which could then be a file's. */
+  computedTableAt?: number;
 }
 
 /** A mistake in a user's SQL. */

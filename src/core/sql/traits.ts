@@ -1,5 +1,5 @@
 /** What else, beside the rows of its inputs, a script's output can depend on. */
-import { closingBracket, nameOf, nesting, wordOf, words, type Token } from './tokens';
+import { closingBracket, directlyInside, nameOf, nesting, wordOf, words, type Token } from './tokens';
 
 const CLOCK_WORDS = words('current_date current_time current_timestamp localtime localtimestamp');
 const CLOCK_CALLS = words(
@@ -10,12 +10,6 @@ const ORDERED_AGGREGATES = words('first last arbitrary any_value list array_agg 
 
 function callAt(tokens: readonly Token[], at: number): string {
   return tokens[at + 1]?.text === '(' ? (nameOf(tokens[at])?.toLowerCase() ?? '') : '';
-}
-
-/** The tokens directly inside the bracket at `open`, without those of deeper brackets. */
-function directlyInside(tokens: readonly Token[], open: number): Token[] {
-  let depth = 0;
-  return tokens.slice(open + 1, closingBracket(tokens, open)).filter((token) => (depth += nesting(token)) === 0);
 }
 
 function isOrdered(tokens: readonly Token[], open: number): boolean {
