@@ -3,6 +3,7 @@ import { useMemo } from 'react';
 import { create } from 'zustand';
 import type { Diagnostic } from '../core/diagnostic';
 import type { Survey } from '../core/plan/model';
+import { useJoinWarnings } from './join-warnings';
 import { allNodes, findNode, useProject, useSurvey } from './project';
 
 type LiveDiagnostics = Readonly<Record<string, readonly Diagnostic[]>>;
@@ -17,12 +18,12 @@ export function setLiveDiagnostics(id: string, diagnostics: readonly Diagnostic[
   }
 }
 
-function collect(survey: Survey | undefined, live: LiveDiagnostics): Diagnostic[] {
+function collect(survey: Survey | undefined, ...found: LiveDiagnostics[]): Diagnostic[] {
   if (!survey) return [];
   const all = [
     ...survey.plan.diagnostics,
     ...survey.project.drafts.flatMap((draft) => draft.diagnostics),
-    ...Object.values(live).flat(),
+    ...found.flatMap((byNode) => Object.values(byNode).flat()),
   ];
   return [...new Map(all.map((each) => [`${each.file}:${each.line}:${each.cause}`, each])).values()];
 }
@@ -31,7 +32,8 @@ function collect(survey: Survey | undefined, live: LiveDiagnostics): Diagnostic[
 export function useDiagnostics(): readonly Diagnostic[] {
   const survey = useSurvey();
   const live = useLiveDiagnostics();
-  return useMemo(() => collect(survey, live), [survey, live]);
+  const joins = useJoinWarnings();
+  return useMemo(() => collect(survey, live, joins), [survey, live, joins]);
 }
 
 useProject.subscribe(({ survey }, { survey: before }) => {

@@ -28,10 +28,7 @@ async function follow(survey: Survey | undefined, delay: number): Promise<void> 
   try {
     await new Promise((resolve) => setTimeout(resolve, delay));
     const { traceColumn } = await import('../core/inspect/lineage/trace');
-    const { column, upstream, downstream } = await traceColumn(survey, node, traced.column, async (each) => {
-      signal.throwIfAborted();
-      return (await opened().evaluator.result(survey, each, { signal })).result.columns;
-    });
+    const { column, upstream, downstream } = await traceColumn(survey, node, traced.column, opened().evaluator, signal);
     const steps = new Map([...upstream, stepAt(node.id, [column]), ...downstream].map((step) => [step.node, step]));
     if (!signal.aborted) useLineage.setState({ steps });
   } catch (error) {

@@ -111,6 +111,16 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     },
     load: async () => (await import('./diff')).diff,
   },
+  lineage: {
+    summary: 'Say where a column comes from and what it feeds; with no column, where the rows do',
+    positionals: ['NODE', '[COLUMN]'],
+    load: async () => (await import('./lineage')).lineage,
+  },
+  rename: {
+    summary: 'Rename a node and every reference to it, keeping its results',
+    positionals: ['NODE', 'NAME'],
+    load: async () => (await import('./rename')).rename,
+  },
   query: {
     summary: 'Run SQL over the stored results',
     positionals: ['SQL'],

@@ -1,10 +1,11 @@
 /** Adds and removes a node's inputs, so that its SQL goes on reading the tables that it read before. */
 import { UserError } from '../diagnostic';
 import type { Node } from '../project/model';
+import type { KeyPath } from '../project/yaml-file';
 import type { Replacement } from '../sql/mapped-text';
 import { quoteText } from '../sql/quote';
 import { codeTokens, wordOf, type Token } from '../sql/tokens';
-import { deleteKey, editString, readKey, setKey, type KeyPath } from './yaml-text';
+import { deleteKey, editString, readKey, setKey } from './yaml-text';
 
 export const SQL_KEYS = ['transform', 'sql'] as const;
 const LIST_KEYS = ['inputs', 'depends_on'] as const;

@@ -2,7 +2,9 @@ import { UserError, type Diagnostic, type Place, type Repair } from '../diagnost
 import type { Node, Project } from '../project/model';
 import type { Replacement } from '../sql/mapped-text';
 import { quoteText } from '../sql/quote';
-import { closingBracket, codeTokens, stringOf, wordOf } from '../sql/tokens';
+import { findReferences } from '../sql/references';
+import { splitStatements } from '../sql/statements';
+import { closingBracket, codeTokens, nameOf, stringOf } from '../sql/tokens';
 import type { Changes } from './changes';
 import { addInput, SQL_KEYS } from './inputs';
 import { newSource } from './new-node';
@@ -32,12 +34,13 @@ function rangeOf(text: string, { line, column = 1, length }: Place): { start: nu
 /** Each `read_csv('path', …)` and `FROM 'path'`. */
 function directReads(sql: string, path: string): { start: number; end: number }[] {
   const tokens = codeTokens(sql);
-  return tokens.flatMap((token, at) => {
-    if (stringOf(token) !== path && token.text !== `"${path}"`) return [];
-    const call = tokens[at - 2];
-    if (call && tokens[at - 1]?.text === '(' && /^read_|_scan$/.test(wordOf(call)))
-      return [{ start: call.start, end: tokens[closingBracket(tokens, at - 1)]?.end ?? sql.length }];
-    return ['from', 'join'].includes(wordOf(tokens[at - 1])) ? [{ start: token.start, end: token.end }] : [];
+  return findReferences(splitStatements(tokens)).flatMap(({ type, name, start, end }) => {
+    if (type !== 'function') return type !== 'ref' && name.join('.') === path ? [{ start, end }] : [];
+    const open = tokens.findIndex((token) => token.start >= end);
+    const close = tokens[closingBracket(tokens, open)];
+    return close && (stringOf(tokens[open + 1]) ?? nameOf(tokens[open + 1])) === path
+      ? [{ start, end: close.end }]
+      : [];
   });
 }
 

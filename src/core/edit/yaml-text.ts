@@ -2,9 +2,9 @@
 import { isCollection, isMap, isNode, isPair, isScalar, isSeq, parseDocument, stringify } from 'yaml';
 import type { Document, Pair, YAMLMap, YAMLSeq } from 'yaml';
 import { UserError } from '../diagnostic';
+import type { KeyPath } from '../project/yaml-file';
 import { plainText, replaceText, type Replacement } from '../sql/mapped-text';
 
-export type KeyPath = readonly (string | number)[];
 type Collection = YAMLMap | YAMLSeq;
 
 const STYLE = { lineWidth: 0, flowCollectionPadding: false } as const;

@@ -127,7 +127,7 @@ export function closingBracket(tokens: readonly Token[], open: number): number {
 
 /** A set of keywords, written with spaces between them. */
 export function words(list: string): Set<string> {
-  return new Set(list.split(' '));
+  return new Set(list.split(/\s+/));
 }
 
 /** The tokens directly inside the bracket at `open`, without those of deeper brackets. */

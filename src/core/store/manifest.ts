@@ -154,6 +154,14 @@ export interface NodeReport {
   slices?: readonly SliceChange[];
 }
 
+/** A node's change of name. */
+export interface Move {
+  from: { id: string; file: string };
+  to: { id: string; file: string };
+  /** For each node that it respelt without changing its rows, the meaning before and after. */
+  meanings: { id: string; from: Meaning; to: Meaning }[];
+}
+
 export interface Commit {
   version: typeof MANIFEST_VERSION;
   id: string;
@@ -163,6 +171,8 @@ export interface Commit {
   at: string;
   /** What made it, as a person would type it: `run --all`. */
   command: string;
+  /** Set by a rename, so that older results can be brought back under the new name. */
+  renamed?: Move;
   /** The nodes that ran or failed. */
   reports: readonly NodeReport[];
   nodes: Records;

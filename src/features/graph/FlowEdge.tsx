@@ -1,6 +1,7 @@
 import { EdgeLabelRenderer, useViewportStore, type Edge, type EdgeProps } from '@xyflow/react';
 import { X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { rowsLeaving } from '../../core/plan/rows';
 import { count } from '../../core/words';
 import { useJoinWarnings } from '../../state/join-warnings';
 import { useLineage } from '../../state/lineage';
@@ -9,7 +10,7 @@ import { useProject } from '../../state/project';
 import { useRun } from '../../state/run';
 import { useView } from '../../state/view';
 import { disconnect } from './actions';
-import { rowsLeaving, shortCount } from './describe';
+import { shortCount } from './describe';
 import styles from './FlowEdge.module.css';
 import { useGraphView } from './graph-view';
 import type { Point } from './layout/model';

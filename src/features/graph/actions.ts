@@ -2,6 +2,7 @@
 import { UserError } from '../../core/diagnostic';
 import { addInput, removeInput } from '../../core/edit/inputs';
 import { freeName, nameProblem, newSource, newTransform, type NewNode } from '../../core/edit/new-node';
+import { withAncestors, withDescendants } from '../../core/graph/order';
 import type { Survey } from '../../core/plan/model';
 import type { Node } from '../../core/project/model';
 import { listOf } from '../../core/words';
@@ -12,7 +13,6 @@ import { allNodes, currentSurvey, findNode, opened, useProject } from '../../sta
 import { openFile, showNode } from '../../state/view';
 import { kindOf } from './describe';
 import { useGraphView, type Choice } from './graph-view';
-import { ancestry, progeny } from './relatives';
 
 /** Does the work on the files as they now stand, and shows a refusal in a toast. */
 function act(work: (survey: Survey) => unknown): void {
@@ -74,7 +74,8 @@ function connectionProblem(survey: Survey, from: Node, to: Node): string | undef
   if (to.kind === 'source') return `${to.id} is a source, so it reads files and no nodes.`;
   if (!survey.project.nodes.has(from.id)) return 'A draft cannot be read until it is applied.';
   if (to.inputs.includes(from.id)) return `${to.id} reads ${from.id} already.`;
-  if (ancestry(allNodes(survey), from.id).has(to.id)) return `That would be a cycle: ${from.id} depends on ${to.id}.`;
+  if (withAncestors(survey.project.nodes, [from.id]).has(to.id))
+    return `That would be a cycle: ${from.id} depends on ${to.id}.`;
   return undefined;
 }
 
@@ -98,7 +99,7 @@ export function disconnect(fromId: string, toId: string): void {
 
 export function chooseInput(id: string): void {
   actOn(id, (to, survey) => {
-    const below = progeny(allNodes(survey), id);
+    const below = withDescendants(survey.project.nodes, [id]);
     const offered = [...survey.project.nodes.values()].filter(
       (node) => !below.has(node.id) && !to.inputs.includes(node.id),
     );
@@ -132,7 +133,7 @@ export function searchNodes(): void {
 export function chooseColumn(id: string): void {
   actOn(id, async (node, survey) => {
     const { result } = await opened().evaluator.result(survey, node, {});
-    const choices = result.columns.map(({ name, type }) => ({
+    const choices = (result?.columns ?? []).map(({ name, type }) => ({
       label: name,
       detail: type,
       choose: () => showLineage(id, name),

@@ -1,7 +1,7 @@
 /** What a node's card says, for the pane and the saved image alike. */
 import { Box, Braces, ChartColumn, Database, ShieldCheck, SquareFunction, type LucideIcon } from 'lucide-react';
 import type { Diagnostic } from '../../core/diagnostic';
-import type { Flag, NodePlan, Survey } from '../../core/plan/model';
+import type { Flag, NodePlan } from '../../core/plan/model';
 import type { Node } from '../../core/project/model';
 import { count, formatDuration, groupDigits } from '../../core/words';
 import type { NodeState } from '../../state/node-state';
@@ -110,9 +110,4 @@ export function describeNode(
     asOf: builtAt === undefined ? undefined : asOfMark(builtAt),
     isIncremental: node.body.type === 'sql' && node.body.incremental !== undefined,
   };
-}
-
-/** The rows that a node hands on. A node that is not fresh has no count, since its old one may be wrong. */
-export function rowsLeaving({ plan, records }: Survey, id: string): number | undefined {
-  return plan.nodes.get(id)?.status === 'fresh' ? records[id]?.result?.rows : undefined;
 }

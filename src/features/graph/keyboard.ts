@@ -5,6 +5,7 @@ import { useProject } from '../../state/project';
 import { deleteNode, disconnect, searchNodes } from './actions';
 import { useGraphView } from './graph-view';
 import { centreOf, type Layout, type Point } from './layout/model';
+import { renameNode } from './rename';
 
 const ARROWS: Readonly<Record<string, Point>> = {
   ArrowUp: { x: 0, y: -1 },
@@ -53,6 +54,7 @@ function actionFor(key: string, id: string | undefined, targets: KeyTargets): ((
     '-': () => targets.zoom(0.8),
     '0': targets.fit,
     f: () => useGraphView.setState({ focus: focus === id ? undefined : id }),
+    F2: canEdit && id ? () => renameNode(id) : undefined,
     Delete: canEdit ? remove : undefined,
     Backspace: canEdit ? remove : undefined,
     Escape: () => {

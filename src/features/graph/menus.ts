@@ -1,9 +1,10 @@
-import { Database, Focus, Link2, Link2Off, Play, Route, SquareFunction, Stamp, Trash2 } from 'lucide-react';
+import { Database, Focus, Link2, Link2Off, Pencil, Play, Route, SquareFunction, Stamp, Trash2 } from 'lucide-react';
 import type { Node } from '../../core/project/model';
 import { runCommand } from '../../state/run';
 import type { MenuEntry } from '../../ui/Menu';
 import { addSource, addTransform, chooseColumn, chooseInput, deleteNode, disconnect } from './actions';
 import { useGraphView } from './graph-view';
+import { renameNode } from './rename';
 
 export function addEntries(selected: Node | undefined, disabled: boolean): MenuEntry[] {
   const input = selected && hasReaders(selected) ? selected : undefined;
@@ -56,6 +57,7 @@ export function nodeEntries(node: Node, disabled: boolean): MenuEntry[] {
     kind !== 'source' && { label: 'Add an input…', icon: Link2, disabled, onSelect: () => chooseInput(id) },
     ...inputs.map((input) => removeEdgeEntry(input, id, disabled)),
     'separator',
+    !isDraft(node) && { label: 'Rename…', icon: Pencil, shortcut: 'F2', disabled, onSelect: () => renameNode(id) },
     { label: 'Delete', icon: Trash2, shortcut: 'Delete', danger: true, disabled, onSelect: () => deleteNode(id) },
   ];
 }

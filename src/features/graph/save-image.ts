@@ -1,11 +1,12 @@
 /** Draws the whole graph again as a plain SVG, which needs none of the page's styles and is not cut off by the pane. */
 import type { Survey } from '../../core/plan/model';
+import { rowsLeaving } from '../../core/plan/rows';
 import { useJoinWarnings } from '../../state/join-warnings';
 import { nodeState } from '../../state/node-state';
 import { currentSurvey, findNode, opened } from '../../state/project';
 import { saveSvg } from '../../ui/save-svg';
 import { STATUSES } from '../../ui/StatusIcon';
-import { describeNode, rowsLeaving, shortCount } from './describe';
+import { describeNode, shortCount } from './describe';
 import { boundsOf, CARD, cornerOf, type Point } from './layout/model';
 import type { Route } from './layout/route';
 import type { Picture } from './use-picture';

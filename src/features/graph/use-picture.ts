@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { withAncestors, withDescendants } from '../../core/graph/order';
 import type { Survey } from '../../core/plan/model';
 import { allNodes, useProject } from '../../state/project';
 import { useGraphView } from './graph-view';
@@ -6,7 +7,6 @@ import { adjust } from './layout/adjust';
 import { arrange } from './layout/arrange';
 import type { Layout, Shape, Size } from './layout/model';
 import { route, type Route } from './layout/route';
-import { ancestry, progeny } from './relatives';
 
 /** Where everything on the graph is drawn. */
 export interface Picture {
@@ -32,12 +32,17 @@ function outlineOf(survey: Survey | undefined): string {
   return JSON.stringify(allNodes(survey).map(({ id, file, inputs }): Shape => ({ id, file, inputs })));
 }
 
+function relativesOf(shapes: readonly Shape[], id: string): Set<string> {
+  const graph = new Map(shapes.map((shape) => [shape.id, shape]));
+  return new Set([...withAncestors(graph, [id]), ...withDescendants(graph, [id])]);
+}
+
 function draw(asked: Pick<Drawn, 'outline' | 'focus' | 'tidied'>, before: Drawn | undefined, pane: Size): Drawn {
   const all = JSON.parse(asked.outline) as Shape[];
   const kept = before?.tidied === asked.tidied ? before : undefined;
   const whole = adjust(all, kept?.whole, pane);
   const focus = asked.focus !== undefined && whole.spots.has(asked.focus) ? asked.focus : undefined;
-  const relatives = focus === undefined ? undefined : new Set([...ancestry(all, focus), ...progeny(all, focus)]);
+  const relatives = focus === undefined ? undefined : relativesOf(all, focus);
   const shapes = all.filter(({ id }) => relatives?.has(id) ?? true);
   const part = (): Layout =>
     kept && kept.picture.focus === focus ? adjust(shapes, kept.picture.layout, pane) : arrange(shapes, pane);

@@ -1,6 +1,7 @@
-import { Copy, type LucideIcon } from 'lucide-react';
+import { Copy, Route, type LucideIcon } from 'lucide-react';
 import type { Node } from '../../core/project/model';
 import type { Column } from '../../core/table';
+import { showLineage } from '../../state/lineage';
 import { toastError } from '../../state/notices';
 import { RULE_ACTIONS } from '../rules/add-rule';
 
@@ -13,6 +14,7 @@ export interface ColumnAction {
 
 /** What a column's menu offers in the preview, after filtering and sorting. */
 export const COLUMN_ACTIONS: readonly ColumnAction[] = [
+  { label: 'Show its lineage', icon: Route, run: ({ id }, { name }) => showLineage(id, name) },
   { label: 'Copy name', icon: Copy, run: (_, { name }) => void navigator.clipboard.writeText(name).catch(toastError) },
   ...RULE_ACTIONS,
 ];

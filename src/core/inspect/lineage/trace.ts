@@ -4,6 +4,7 @@ import type { Survey } from '../../plan/model';
 import type { Node } from '../../project/model';
 import { findColumn, type Column } from '../../table';
 import { didYouMean, listOf } from '../../words';
+import type { Evaluator } from '../evaluate';
 import { Unfollowable } from '../query/syntax';
 import { followScript, type ColumnMap } from './follow-script';
 import type { Origin } from './relation';
@@ -16,7 +17,7 @@ export interface Lineage extends Origin {
 }
 
 /** A node's columns as the files now stand. */
-export type ColumnsOf = (node: Node) => Promise<readonly Column[]>;
+type ColumnsOf = (node: Node) => Promise<readonly Column[]>;
 
 /** A node's column map, or why there is none. */
 type Reader = (node: Node) => Promise<ColumnMap | string>;
@@ -90,13 +91,24 @@ async function traceDown(order: readonly Node[], start: Step, read: Reader): Pro
   return [...steps.values()].slice(1);
 }
 
-export async function traceColumn(survey: Survey, node: Node, name: string, columnsOf: ColumnsOf): Promise<Lineage> {
+export async function traceColumn(
+  survey: Survey,
+  node: Node,
+  name: string,
+  evaluator: Evaluator,
+  signal?: AbortSignal,
+): Promise<Lineage> {
+  const columnsOf: ColumnsOf = async (each) => {
+    signal?.throwIfAborted();
+    const stored = survey.plan.nodes.get(each.id)?.status === 'fresh' ? survey.records[each.id] : undefined;
+    return (stored ?? (await evaluator.result(survey, each, { signal }))).result?.columns ?? [];
+  };
   const columns = await columnsOf(node);
   const column = findColumn(columns, name)?.name;
   if (column === undefined) {
     const names = columns.map((each) => each.name);
     throw new UserError(`${node.id} has no column "${name}".`, {
-      fix: didYouMean(name, names) ?? `It has ${listOf(names, 12)}.`,
+      fix: didYouMean(name, names) ?? `It has ${listOf(names, 12) || 'none'}.`,
     });
   }
   const nodes = [...survey.project.nodes.values()];

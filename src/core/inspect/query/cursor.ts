@@ -1,12 +1,7 @@
+import { RESERVED } from '../../sql/keywords';
 import { closingBracket, codeTokens, nameOf, wordOf, type Token } from '../../sql/tokens';
 import { Unfollowable } from './syntax';
 
-/** Words that end an expression or a table, and so are never an alias without AS. */
-const RESERVED = new Set(
-  `all and anti as asc asof between by case cast collate cross desc distinct else end except fetch for from full group
-  having in inner intersect into is join lateral left like limit natural not offset on or order outer pivot positional
-  qualify right select semi tablesample then union unpivot using when where window with`.split(/\s+/),
-);
 const QUERY_STARTS = ['select', 'from', 'with', 'values', 'pivot', 'unpivot'];
 const DEEPEST = 100;
 

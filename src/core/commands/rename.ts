@@ -1,0 +1,30 @@
+import { writeChanges } from '../edit/changes';
+import { moveRecords } from '../edit/rename/move-records';
+import { planRename } from '../edit/rename/plan-rename';
+import { findNode } from '../graph/select';
+import { survey } from '../plan/survey';
+import type { Workspace } from '../workspace';
+import type { Handler, Report } from './model';
+
+/** Call it while holding the store. `wanted` is a name or an id. */
+export async function renameNode(
+  workspace: Workspace,
+  spelling: string,
+  wanted: string,
+  restores?: string,
+): Promise<Report> {
+  const before = await survey(workspace);
+  const node = findNode(before.project, spelling);
+  const name = wanted.startsWith(`${node.kind}.`) ? wanted.slice(node.kind.length + 1) : wanted;
+  const { changes, move } = await planRename(workspace, before, node, name);
+  await writeChanges(workspace.files, changes);
+  await moveRecords(workspace, move, restores);
+  const files = [...changes].flatMap(([path, text]) => (text === null ? [] : [path]));
+  return {
+    lines: [`Renamed ${node.id} to ${move.to.id}, and kept its results.`, ...files.map((path) => `  wrote ${path}`)],
+    data: { from: node.id, to: move.to.id, files },
+  };
+}
+
+export const rename: Handler = ({ workspace, signal }, { positionals: [spelling = '', wanted = ''] }) =>
+  workspace.store.exclusively(() => renameNode(workspace, spelling, wanted), signal);
