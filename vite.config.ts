@@ -1,7 +1,7 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vite';
-import { offline } from './scripts/offline-plugin';
 import { trimExports } from './src/adapters/duckdb-wasm/trim-exports';
+import { offline } from './scripts/offline-plugin.ts';
 
 const POLICY = [
   "default-src 'none'",

@@ -39,7 +39,7 @@ export function projectRoot(paths: readonly string[]): string {
   const [root] = roots;
   if (root === undefined) {
     throw new UserError(`There is no project in it: no ${PROJECT_FILE}, and no nodes under seeknal/.`, {
-      fix: 'To add data to a project, use Add files.',
+      fix: 'To add the data in it to a project, unzip it and use Add files.',
     });
   }
   if (roots.every((other) => other.startsWith(root))) return root;

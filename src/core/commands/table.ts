@@ -150,4 +150,9 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     },
     load: async () => (await import('./export')).exportCommand,
   },
+  script: {
+    summary: 'Write the SQL nodes as one plain DuckDB script, beside their source tables',
+    options: { output: { value: 'FOLDER', short: 'o', help: 'Where to write them (script)' }, force },
+    load: async () => (await import('./script')).script,
+  },
 };

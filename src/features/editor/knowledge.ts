@@ -11,19 +11,15 @@ import { withSession } from '../../core/workspace';
 import { isDormant } from '../../state/dormant';
 import { allNodes, currentSurvey, opened, useProject } from '../../state/project';
 
-interface Foresight {
-  columns?: readonly Column[];
-  done: Promise<unknown>;
-}
-
-/** Suggestions that come later than this are worse than fewer suggestions now. */
-const PATIENCE_MS = 400;
-const PROBE_MS = 5000;
+/** An input that takes longer than this to compute is left to the preview, which can be cancelled. */
+const MOST_WORK_MS = 30_000;
 
 let functions: readonly SqlFunction[] = [];
 let listing: Promise<unknown> | undefined;
-/** The columns of nodes that are not fresh, as their files now stand. */
-const foreseen = new WeakMap<Node, Foresight>();
+/** The columns of inputs that are not fresh, as their files now stand. */
+const foreseen = new WeakMap<Node, readonly Column[]>();
+/** Work under way. A node whose work failed stays, so that it is not tried again on every keystroke. */
+const foreseeing = new WeakMap<Node, Promise<unknown>>();
 
 export function nodeInFile(survey: Survey | undefined, path: string): Node | undefined {
   return allNodes(survey).find(({ file }) => file === path);
@@ -36,39 +32,38 @@ function loadFunctions(): Promise<unknown> {
   ));
 }
 
-function foresee(survey: Survey, id: string): Promise<unknown> | undefined {
-  const node = survey.project.nodes.get(id);
-  if (!node || isDormant() || survey.plan.nodes.get(id)?.status === 'fresh') return undefined;
-  const entry: Foresight = foreseen.get(node) ?? {
-    done: opened()
-      .evaluator.result(survey, node, {})
-      .then(
-        ({ result }) => (entry.columns = result?.columns),
-        // The preview reports the failure. Completion falls back on the last good columns.
-        () => undefined,
-      ),
-  };
-  foreseen.set(node, entry);
-  return entry.done;
+function staleNode({ plan, project }: Survey, id: string): Node | undefined {
+  return plan.nodes.get(id)?.status === 'fresh' ? undefined : project.nodes.get(id);
 }
 
-export async function knowledgeOf(path: string): Promise<Knowledge> {
+function foresee(survey: Survey, node: Node): Promise<unknown> | undefined {
+  if (isDormant() || foreseeing.has(node)) return foreseeing.get(node);
+  const work = opened()
+    .evaluator.result(survey, node, { signal: AbortSignal.timeout(MOST_WORK_MS) })
+    .then(({ result }) => {
+      foreseen.set(node, result?.columns ?? []);
+      foreseeing.delete(node);
+    })
+    // The preview reports the failure. Completion falls back on the last good columns.
+    .catch(() => {});
+  foreseeing.set(node, work);
+  return work;
+}
+
+/** `now` gives what is known at each call, which is all there is to know once `learned` has resolved. */
+export async function knowledgeOf(path: string): Promise<{ now(): Knowledge; learned: Promise<unknown> }> {
   const survey = await currentSurvey();
   const node = nodeInFile(survey, path);
-  const learning = [loadFunctions(), ...(node?.inputs ?? []).map((id) => foresee(survey, id))];
-  await Promise.race([Promise.all(learning), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  const { variables } = opened().workspace;
+  const paths = [...useProject.getState().files.keys()];
+  const staleInputs = (node?.inputs ?? []).flatMap((id) => staleNode(survey, id) ?? []);
+  function columnsOf(id: string): readonly Column[] | undefined {
+    const stale = staleNode(survey, id);
+    return (stale && foreseen.get(stale)) ?? survey.records[id]?.result?.columns;
+  }
   return {
-    project: survey.project,
-    file: path,
-    node,
-    now: survey.now,
-    variables: opened().workspace.variables,
-    paths: [...useProject.getState().files.keys()],
-    functions,
-    columnsOf(id) {
-      const input = survey.plan.nodes.get(id)?.status === 'fresh' ? undefined : survey.project.nodes.get(id);
-      return (input && foreseen.get(input)?.columns) ?? survey.records[id]?.result?.columns;
-    },
+    now: () => ({ project: survey.project, now: survey.now, file: path, node, variables, paths, functions, columnsOf }),
+    learned: Promise.all([loadFunctions(), ...staleInputs.map((input) => foresee(survey, input))]),
   };
 }
 
@@ -83,7 +78,7 @@ export async function evaluatePart(path: string, sql: string, signal?: AbortSign
 
 export async function probeType(path: string, sql: string): Promise<string | undefined> {
   if (isDormant()) return undefined;
-  return evaluatePart(path, sql, AbortSignal.timeout(PROBE_MS)).then(
+  return evaluatePart(path, sql, AbortSignal.timeout(MOST_WORK_MS)).then(
     (result) => result?.columns[0]?.type,
     () => undefined,
   );

@@ -6,12 +6,12 @@ export interface ChosenFile {
 }
 
 export function chosenFrom(files: FileList | null): ChosenFile[] {
-  return [...(files ?? [])].map((file) => ({ name: file.name, file }));
+  return [...(files ?? [])].map((file) => ({ name: file.webkitRelativePath || file.name, file }));
 }
 
 /** Opens the browser's file picker. Cancelling gives no files. */
-export function chooseFiles(): Promise<ChosenFile[]> {
-  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
+export function chooseFiles(options: { accept?: string; webkitdirectory?: boolean } = {}): Promise<ChosenFile[]> {
+  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true, ...options });
   return new Promise((resolve) => {
     for (const event of ['change', 'cancel']) input.addEventListener(event, () => resolve(chosenFrom(input.files)));
     input.click();

@@ -12,6 +12,7 @@ import { getPreference, setPreference } from '../../state/preferences';
 import { opened } from '../../state/project';
 import { createProject, loadProjects, openProject } from '../../state/projects';
 import { runTask } from '../../state/run';
+import { chooseFiles } from '../files/choose-files';
 import { freeProjectName, LONGEST_NAME, switchToProject } from '../projects/project-actions';
 import { folderKey } from './folder-key';
 
@@ -25,14 +26,6 @@ async function createCopy(files: Record<string, FileContent>, fallbackName: stri
   await loadProjects();
   const name = freeProjectName((nameIn(files) ?? fallbackName).slice(0, LONGEST_NAME));
   return createProject(name, files, { trusted: false, dormant });
-}
-
-function chooseFiles(options: Partial<HTMLInputElement>): Promise<File[]> {
-  const input = Object.assign(document.createElement('input'), { type: 'file', ...options });
-  return new Promise((resolve) => {
-    input.onchange = input.oncancel = () => resolve([...(input.files ?? [])]);
-    input.click();
-  });
 }
 
 export async function openZipFile(zip: File): Promise<void> {
@@ -58,14 +51,14 @@ export async function openZipFile(zip: File): Promise<void> {
 
 export async function chooseZip(): Promise<void> {
   const [zip] = await chooseFiles({ accept: '.zip,application/zip' });
-  if (zip) await openZipFile(zip);
+  if (zip) await openZipFile(zip.file);
 }
 
 /** For browsers that can read a folder, and cannot write to it. */
 async function copyFolder(): Promise<void> {
-  const chosen = (await chooseFiles({ webkitdirectory: true })).filter((file) => !isClutter(file.webkitRelativePath));
+  const chosen = (await chooseFiles({ webkitdirectory: true })).filter(({ name }) => !isClutter(name));
   if (chosen.length === 0) return;
-  const all = new Map(chosen.map((file) => [file.webkitRelativePath, file]));
+  const all = new Map(chosen.map(({ name, file }) => [name, file]));
   const root = projectRoot([...all.keys()]);
   const files = await incomingFiles(all, root);
   const sizes = Object.keys(files).map((path) => all.get(root + path)?.size ?? 0);

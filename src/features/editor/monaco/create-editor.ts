@@ -4,8 +4,9 @@ import { revealPlace } from '../../../state/view';
 import { useEditor } from '../editor-state';
 import { addActions } from './actions';
 import { editor, Range } from './api';
-import { addAssistance } from './assistance';
+import { addCompletion } from './completion';
 import { closeDocuments, cursorAt, documentOf } from './documents';
+import { addExplanations } from './explanations';
 import { addLanguages, putSqlCommentsInYaml } from './languages';
 import { addQuickFixes } from './problems';
 import { tokenValue } from './theme';
@@ -41,7 +42,8 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
 };
 
 addLanguages();
-addAssistance();
+addCompletion();
+addExplanations();
 addQuickFixes();
 editor.registerEditorOpener({
   openCodeEditor(source, uri, target) {
