@@ -1,4 +1,4 @@
-import { toast } from '../../state/notices';
+import { toast, toastError } from '../../state/notices';
 import { whenOpened } from '../../state/project';
 import { runTask } from '../../state/run';
 import { chooseFiles, type ChosenFile } from './choose-files';
@@ -6,12 +6,17 @@ import { chooseFiles, type ChosenFile } from './choose-files';
 /** It takes its turn among the runs, so a Run pressed a moment later finds the files there. */
 export async function addFiles(chosen: readonly ChosenFile[] | Promise<ChosenFile[]>, folder?: string): Promise<void> {
   await whenOpened();
+  let zip: File | undefined;
   const { errors = [] } = await runTask('add files', async () => {
     const { addToProject } = await import('./add-to-project');
-    await addToProject(await chosen, folder);
+    const files = await chosen;
+    if (files.length === 1 && /\.zip$/i.test(files[0]?.name ?? '')) zip = files[0]?.file;
+    else await addToProject(files, folder);
     return {};
   });
   for (const error of errors) toast(`Nothing was added. ${error}`, { tone: 'error' });
+  // A zip opens as a project of its own, which cannot be switched to from inside a task.
+  if (zip) await (await import('../sharing/open-project')).openZipFile(zip).catch(toastError);
 }
 
 export async function browseForFiles(folder?: string): Promise<void> {

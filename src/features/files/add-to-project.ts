@@ -32,9 +32,6 @@ function describe({ files, replaced, sources }: Placement): { label: string; ann
 /** Adds files to the open project as one step that can be undone. New data becomes a source. */
 export async function addToProject(chosen: readonly ChosenFile[], folder: string | undefined): Promise<void> {
   if (chosen.length > MOST_FILES) throw new UserError(`Add at most ${count(MOST_FILES, 'file')} at a time.`);
-  const [only, another] = chosen;
-  if (only && !another && /\.zip$/i.test(only.name))
-    return (await import('../sharing/open-project')).openZipFile(only.file);
   const wanted = chosen.filter(({ name }) => !isClutter(name));
   const unlike = await unlikeFiles(wanted);
   const arrivals = await Promise.all(wanted.map((each) => arrivalOf(each, unlike)));
