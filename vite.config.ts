@@ -1,7 +1,10 @@
+import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vite';
 import { trimExports } from './src/adapters/duckdb-wasm/trim-exports';
 import { offline } from './scripts/offline-plugin.ts';
+
+const BLOCKING_DUCKDB = resolve('node_modules/@duckdb/duckdb-wasm/dist/duckdb-browser-blocking.mjs');
 
 const POLICY = [
   "default-src 'none'",
@@ -44,6 +47,8 @@ export default defineConfig({
   plugins: [react(), trimmedDuckDb(), contentSecurityPolicy(), offline()],
   server: { host: '127.0.0.1' },
   cacheDir: '.cache/vite',
+  // The package exports this build under a path that it does not have.
+  resolve: { alias: { '@duckdb/duckdb-wasm/blocking': BLOCKING_DUCKDB } },
   worker: { format: 'es' },
   build: {
     outDir: 'dist/app',
