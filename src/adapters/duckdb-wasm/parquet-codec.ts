@@ -6,25 +6,25 @@ type Library = typeof parquet;
 
 const BATCH_ROWS = 122_880;
 /** A large file is decoded in parts of about this size, so that it is never in memory twice over. */
-const PART_BYTES = 2 ** 26;
+const PART_BYTES = 2 ** 28;
 
 /** Parquet by way of parquet-wasm, on the calling thread. */
 export function parquetCodec(load: () => Promise<Library>): ParquetCodec {
   return {
     async decode(bytes, first) {
-      const { ParquetFile } = await load();
-      const blob = bytes instanceof Blob ? bytes : new Blob([await bytes.arrayBuffer()]);
+      const { readParquet } = await load();
+      const { parquetMetadata } = await import('hyparquet');
+      const content = await bytes.arrayBuffer();
       try {
-        const file = await ParquetFile.fromFile(blob);
-        const groups = file.metadata().rowGroups();
+        const groups = parquetMetadata(content).row_groups;
         const rowGroups: number[] = [];
         let next = first;
         for (let size = 0; next < groups.length && size < PART_BYTES; next += 1) {
-          size += groups[next]!.totalByteSize();
+          size += Number(groups[next]!.total_byte_size);
           rowGroups.push(next);
         }
-        const ipc = (await file.read({ rowGroups, batchSize: BATCH_ROWS })).intoIPCStream();
-        file.free();
+        // The library's asynchronous reader never settles when a file makes it panic; this one throws.
+        const ipc = readParquet(new Uint8Array(content), { rowGroups, batchSize: BATCH_ROWS }).intoIPCStream();
         return { ipc, ...(next < groups.length && { next }) };
       } catch (error) {
         throw new UserError(
