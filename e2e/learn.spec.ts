@@ -87,7 +87,7 @@ test('a chapter keeps its own project and progress', async ({ page }) => {
 
   await test.step('it can be kept as a project and reset, and other projects stay as they were', async () => {
     await chapterMenu(page, 'Keep as a project');
-    await expect(lesson(page)).toBeHidden();
+    await expect(page.getByText('is now a project of your own').first()).toBeVisible();
     await page.goto('./#/learn/transformations');
     await chapterMenu(page, 'Reset this chapter');
     await page.getByRole('button', { name: 'Reset', exact: true }).click();
@@ -151,7 +151,9 @@ test("a teacher's chapter loads from a zip or a link", async ({ page, guard }) =
   });
 
   await test.step('it can be taken by keyboard alone', async () => {
-    await tabTo(page, page.locator('.react-flow__node'));
+    await tabTo(page, page.getByRole('group', { name: /^Nodes/ }));
+    await page.keyboard.press('ArrowDown');
+    await expect(node(page, 'source.birds')).toBeFocused();
     await page.keyboard.press('Enter');
     await tabTo(page, lesson(page).getByRole('button', { name: 'Predict these' }), 'Shift+Tab');
     await page.keyboard.press('Enter');

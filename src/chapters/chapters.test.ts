@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { gradeStep } from '../core/learn/check';
 import { checkAnswer, rightAnswer } from '../core/learn/check-answers';
-import { isQuestion } from '../core/learn/model';
+import { isQuestion, newAttempt, withCommand } from '../core/learn/model';
 import { perform, startChapter } from '../core/learn/play';
 import { readChapter } from '../core/learn/read-chapter';
 import { headCommit } from '../core/learn/runs';
@@ -23,13 +23,19 @@ describe.each([...BUILT_IN])('%s', (_, files) => {
       const since = await headCommit(stage.workspace);
       const answers = step.checks.map((check) => (isQuestion(check) ? rightAnswer(check) : []));
       const grade = async (on, actions) => {
-        await perform(on, actions);
-        const commands = actions.flatMap((action) => action.run ?? []);
-        return (await gradeStep(on, step, { since, commands, answers })).miss?.message;
+        let attempt = { ...newAttempt(since), answers };
+        const run = async (line) => {
+          const report = await on.run(line);
+          attempt = withCommand(attempt, line, report);
+          return report;
+        };
+        const watched = new Proxy(on, { get: (target, key) => (key === 'run' ? run : target[key]) });
+        await perform(watched, actions);
+        return (await gradeStep(on, step, attempt)).miss?.message;
       };
 
       expect(step.hints).not.toEqual([]);
-      expect((await gradeStep(stage, step, { since, commands: [], answers: {} })).met).toBeLessThan(step.checks.length);
+      expect((await gradeStep(stage, step, newAttempt(since))).met).toBeLessThan(step.checks.length);
       for (const check of step.checks.filter(isQuestion)) {
         if (check.type === 'choices') {
           for (const { text, why } of check.choices.filter(({ right }) => !right)) {

@@ -1,3 +1,5 @@
+import { memoryFolder } from '../adapters/iceberg/zip-table';
+import { icebergLake } from '../adapters/iceberg/lake';
 import { executeLine } from '../core/commands/execute';
 import type { Chapter, Stage } from '../core/learn/model';
 import { simulatedTime } from '../core/learn/simulator';
@@ -7,7 +9,11 @@ import { testWorkspace } from './workspace';
 
 /** A chapter on a project in memory. */
 export function testStage(chapter: Chapter, files: Record<string, Bytes> = {}, store?: Store): Stage {
-  const workspace = { ...testWorkspace(files, store), clock: { now: () => simulatedTime(stage.simulation) } };
+  const workspace = {
+    ...testWorkspace(files, store),
+    lake: async () => icebergLake(fetch, memoryFolder('warehouse', new Map())),
+    clock: { now: () => simulatedTime(stage.simulation) },
+  };
   const stage: Stage = {
     chapter,
     workspace,

@@ -1,5 +1,5 @@
 /** Checks on what the pipeline holds. */
-import { messageOf } from '../diagnostic';
+import { messageOf, UserError } from '../diagnostic';
 import type { Survey } from '../plan/model';
 import { survey } from '../plan/survey';
 import { tableNameOf } from '../project/names';
@@ -95,8 +95,16 @@ export async function checkGap({ stage, survey: current }: Checking, check: Chec
 
 const VERDICTS = { pass: 'passes', warn: 'warns', fail: 'fails' };
 
-function verdictOf(trial: Workspace, id: string): Promise<Verdict['outcome'] | undefined> {
-  return withRecord(trial, id, async ({ verdict }) => verdict?.outcome);
+/** A rule that fails throws, with this code. Any other error is a mistake in how it is written. */
+const BROKEN_RULE = 'rule';
+
+async function verdictOf(trial: Workspace, id: string): Promise<Verdict['outcome'] | undefined> {
+  try {
+    return await withRecord(trial, id, async ({ verdict }) => verdict?.outcome);
+  } catch (error) {
+    if (error instanceof UserError && error.details.code === BROKEN_RULE) return 'fail';
+    throw error;
+  }
 }
 
 export async function checkRule(
@@ -104,9 +112,10 @@ export async function checkRule(
   { rule: id, verdict, trials }: CheckOf<'rule'>,
 ): Promise<Miss | undefined> {
   const { stage, survey: current } = checking;
-  const outcome = current.records[id]?.verdict?.outcome;
-  const isJudged = outcome === 'fail' && current.plan.nodes.get(id)?.status === 'failed';
-  const miss = isJudged ? undefined : notBuilt(current, id);
+  const record = current.records[id];
+  const fails = current.plan.nodes.get(id)?.status === 'failed' && record?.failure?.diagnostic.code === BROKEN_RULE;
+  const outcome = fails ? 'fail' : record?.verdict?.outcome;
+  const miss = fails ? undefined : notBuilt(current, id);
   if (miss || !outcome) return miss ?? wrong(`${id} gives no verdict.`);
   if (outcome !== verdict) return wrong(`${id} ${VERDICTS[outcome]}, but here it should ${verdict}.`);
   for (const { when, files } of trials) {

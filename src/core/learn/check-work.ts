@@ -74,3 +74,12 @@ export async function checkAppended({ stage }: Checking, { appended }: CheckOf<'
   if (rows >= appended) return undefined;
   return unfinished(`The appending table has ${count(rows, 'row')} so far, and not ${groupDigits(appended)}.`);
 }
+
+export function checkPublished(
+  { attempt: { tables } }: Checking,
+  { published }: CheckOf<'published'>,
+): Miss | undefined {
+  if (tables.includes(published)) return undefined;
+  if (tables.length > 0) return wrong(`The run wrote ${listOf(tables)}, and not ${published}.`);
+  return unfinished(`No run has written the table ${published} yet.`);
+}

@@ -49,7 +49,7 @@ export const CHECKS = {
   rule: z.strictObject({ ...goal, rule: id, verdict: z.enum(['pass', 'warn', 'fail']), trials }),
   ran: z.strictObject({ ...goal, ran: z.array(id).min(1) }),
   loaded: z.strictObject({ ...goal, loaded: id, from: day, to: day }),
-  published: z.strictObject({ ...goal, published: id, table: text }),
+  published: z.strictObject({ ...goal, published: text }),
   did: z.strictObject({ ...goal, did: text }),
   gap: z.strictObject({ ...goal, gap: z.array(day) }),
   appended: z.strictObject({ ...goal, appended: z.int().positive() }),

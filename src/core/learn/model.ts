@@ -1,4 +1,5 @@
 import type { Report } from '../commands/model';
+import type { TableReport } from '../lake/model';
 import type { FileContent } from '../library';
 import type { Workspace } from '../workspace';
 import type { ChapterInfo, Check, WrittenAction, WrittenStep } from './format';
@@ -57,6 +58,8 @@ export interface Attempt {
   /** The commit that the step started from. */
   since: string | undefined;
   commands: readonly string[];
+  /** The Iceberg tables that those commands wrote. */
+  tables: readonly string[];
   /** By the check's place in the step. */
   answers: Readonly<Record<number, Answer>>;
 }
@@ -72,6 +75,19 @@ export interface Grade {
   met: number;
   /** Absent when all are. */
   miss?: Miss;
+}
+
+export function newAttempt(since: string | undefined): Attempt {
+  return { since, commands: [], tables: [], answers: {} };
+}
+
+export function withCommand(attempt: Attempt, line: string, report: Report | undefined): Attempt {
+  const tables = ((report?.data?.tables ?? []) as TableReport[]).map(({ table }) => table);
+  return {
+    ...attempt,
+    commands: [...new Set([...attempt.commands, line])],
+    tables: [...new Set([...attempt.tables, ...tables])],
+  };
 }
 
 export function isQuestion(check: Check): check is Extract<Check, { type: 'predict' | 'choices' }> {

@@ -1,18 +1,21 @@
-import { ArrowRight, Lightbulb } from 'lucide-react';
+import { ArrowRight, FileCode, Lightbulb } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { isQuestion, type Attempt } from '../../core/learn/model';
 import { toastError } from '../../state/notices';
+import { useProject } from '../../state/project';
 import { navigate } from '../../state/route';
+import { useView } from '../../state/view';
 import { Button } from '../../ui/Button';
-import { noteStep, useGrading } from './attempt';
 import { Goals } from './Goals';
 import type { StepProps } from './Lesson';
 import styles from './Lesson.module.css';
+import { noteStep } from './notes';
 import { Prose } from './Prose';
 import { chapterOf, pathTo, useProgress, useShelf } from './shelf';
 import { SimulatorPanel } from './SimulatorPanel';
 import { showStep } from './sitting';
 import { SolutionDialog } from './SolutionDialog';
+import { useGrading } from './use-grading';
 
 function Onward({ shelved, step, passed }: StepProps & { passed: boolean }): ReactNode {
   const { steps } = chapterOf(shelved);
@@ -24,6 +27,27 @@ function Onward({ shelved, step, passed }: StepProps & { passed: boolean }): Rea
     <Button variant={passed ? 'primary' : 'ghost'} onClick={() => navigate(path)}>
       {!passed ? 'Skip' : nextStep ? 'Next step' : nextChapter ? 'Next chapter' : 'Finish'}
       {passed && <ArrowRight aria-hidden />}
+    </Button>
+  );
+}
+
+/** Clicking the graph opens other files, and a data file has no node to lead back to it. */
+function BackToFile({ shelved, step }: StepProps): ReactNode {
+  const { open = '' } = step;
+  const exists = useProject(({ files }) => files.has(open));
+  const isOpen = useView(({ openFile }) => openFile === open);
+  if (!exists || isOpen) return null;
+  return (
+    <Button
+      className={styles.file}
+      variant="ghost"
+      icon={FileCode}
+      onClick={() => showStep(shelved, step).catch(toastError)}
+    >
+      <span>
+        <span className="visually-hidden">Open </span>
+        {open.split('/').at(-1)}
+      </span>
     </Button>
   );
 }
@@ -92,6 +116,7 @@ export function Exercise({
           Solution
         </Button>
         <span className={styles.spacer} />
+        {!passed && <BackToFile shelved={shelved} step={step} />}
         {(passed || step.optional) && <Onward shelved={shelved} step={step} passed={passed} />}
         {current && !isQuestion(current) && <Button onClick={grading.check}>Check</Button>}
       </div>

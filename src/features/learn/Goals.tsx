@@ -2,12 +2,13 @@ import { Circle, CircleCheck, CircleDot } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { checkAnswer } from '../../core/learn/check-answers';
 import { isQuestion, type Attempt } from '../../core/learn/model';
-import { noteAnswer, type Grading } from './attempt';
 import { Feedback } from './Feedback';
 import styles from './Goals.module.css';
 import type { StepProps } from './Lesson';
+import { noteAnswer } from './notes';
 import { Prose } from './Prose';
 import { Question } from './Question';
+import type { Grading } from './use-grading';
 
 const STATES = {
   met: { Icon: CircleCheck, label: 'Done' },

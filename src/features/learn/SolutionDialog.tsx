@@ -8,8 +8,8 @@ import { toastError } from '../../state/notices';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { useAsync } from '../../ui/use-async';
-import { noteAnswer, noteCommand } from './attempt';
 import type { StepProps } from './Lesson';
+import { noteAnswer } from './notes';
 import { Prose } from './Prose';
 import { act, stageOf } from './sitting';
 import styles from './SolutionDialog.module.css';
@@ -69,8 +69,7 @@ export function SolutionDialog({ shelved, step, onClose }: StepProps & { onClose
     for (const [place, check] of step.checks.entries())
       if (isQuestion(check)) noteAnswer(shelved, place, rightAnswer(check));
     const problem = await act(shelved, 'apply the solution', step.solution);
-    if (problem) return toastError(problem);
-    for (const action of step.solution) if (action.type === 'run') noteCommand(shelved, action.run);
+    if (problem) toastError(problem);
   }
 
   const actions = (

@@ -2,16 +2,17 @@
 import { create } from 'zustand';
 import { executeLine } from '../../core/commands/execute';
 import type { CommandContext } from '../../core/commands/model';
-import type { Action, Stage, Step } from '../../core/learn/model';
+import { newAttempt, type Action, type Stage, type Step } from '../../core/learn/model';
 import { learnersFile, perform, replayTo } from '../../core/learn/play';
 import { headCommit } from '../../core/learn/runs';
 import { simulatedTime } from '../../core/learn/simulator';
 import { PRODUCTION } from '../../core/store/manifest';
 import { loadPreferences } from '../../state/preferences';
-import { opened, useProject } from '../../state/project';
+import { currentSurvey, opened, useProject } from '../../state/project';
 import { createProject, openProject } from '../../state/projects';
 import { runTask } from '../../state/run';
-import { openFile, showPreviewView, showTab } from '../../state/view';
+import { openFile, selectNode, showPreviewView, showTab } from '../../state/view';
+import { noteCommand } from './notes';
 import { chapterOf, progressOf, projectIdOf, saveProgress, type Shelved } from './shelf';
 
 interface Sitting {
@@ -43,6 +44,7 @@ export function stageOf(shelved: Shelved, context?: CommandContext): Stage {
     async run(line) {
       const report = await executeLine(line, { ...context, workspace, confirm: async () => true });
       context?.signal?.throwIfAborted();
+      noteCommand(shelved, line, report);
       return report;
     },
   };
@@ -59,7 +61,12 @@ export async function openChapter(shelved: Shelved): Promise<void> {
 }
 
 export async function showStep(shelved: Shelved, { open, panel }: Step): Promise<void> {
-  if (open) openFile(await learnersFile(stageOf(shelved), open));
+  if (open) {
+    const { nodes } = (await currentSurvey()).project;
+    // A data file is shown with the rows of the source that reads it.
+    selectNode([...nodes.values()].find(({ body }) => body.type === 'source' && body.path === open)?.id);
+    openFile(await learnersFile(stageOf(shelved), open));
+  }
   if (panel === 'console') showTab(panel);
   else showPreviewView(panel === 'preview' ? 'rows' : panel);
 }
@@ -73,7 +80,7 @@ export async function prepareStep(shelved: Shelved, step: Step, { afresh = false
     saveProgress(shelved, { at: undefined });
     const onProgress = (fraction: number): void => useSitting.setState({ preparing: { fraction } });
     await (afresh ? replayTo(stage, stage.chapter.steps.indexOf(step), onProgress) : perform(stage, step.setup));
-    const attempt = { since: await headCommit(stage.workspace), commands: [], answers: {} };
+    const attempt = newAttempt(await headCommit(stage.workspace));
     saveProgress(shelved, { at: { step: step.id, attempt, passed: false } });
     return {};
   });

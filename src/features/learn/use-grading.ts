@@ -1,41 +1,16 @@
-/** Recording what the learner does in a step, and grading it as the project changes. */
+/** Grading a step as the project changes. */
 import { useCallback, useEffect, useState } from 'react';
 import { gradeStep } from '../../core/learn/check';
-import type { Answer, Attempt, Grade, Step } from '../../core/learn/model';
-import type { StepRecord } from '../../core/learn/progress';
+import type { Attempt, Grade, Step } from '../../core/learn/model';
 import { useProject } from '../../state/project';
 import { useRun } from '../../state/run';
 import { useAsync } from '../../ui/use-async';
-import { progressOf, saveProgress, type Shelved } from './shelf';
+import { noteCommand, notePassed } from './notes';
+import type { Shelved } from './shelf';
 import { stageOf } from './sitting';
 
 /** So that a step is graded when the typing pauses, and not on each key. */
 const PAUSE_MS = 150;
-
-export function noteStep(shelved: Shelved, { id }: Step, changes: StepRecord): void {
-  const { steps } = progressOf(shelved);
-  saveProgress(shelved, { steps: { ...steps, [id]: { ...steps[id], ...changes } } });
-}
-
-function changeAttempt(shelved: Shelved, change: (attempt: Attempt) => Partial<Attempt>): void {
-  const { at } = progressOf(shelved);
-  if (at) saveProgress(shelved, { at: { ...at, attempt: { ...at.attempt, ...change(at.attempt) } } });
-}
-
-export function noteAnswer(shelved: Shelved, place: number, answer: Answer): void {
-  changeAttempt(shelved, ({ answers }) => ({ answers: { ...answers, [place]: answer } }));
-}
-
-export function noteCommand(shelved: Shelved, line: string): void {
-  changeAttempt(shelved, ({ commands }) => ({ commands: [...new Set([...commands, line])] }));
-}
-
-function notePassed(shelved: Shelved, step: Step): void {
-  const { at, steps } = progressOf(shelved);
-  if (at?.step !== step.id) return;
-  saveProgress(shelved, { at: { ...at, passed: true } });
-  if (!steps[step.id]?.passedAt) noteStep(shelved, step, { passedAt: new Date().toISOString() });
-}
 
 export interface Grading {
   grade: Grade;
@@ -54,10 +29,11 @@ export function useGrading(shelved: Shelved, step: Step, attempt: Attempt, passe
 
   useEffect(
     () =>
-      useRun.subscribe(({ command, nodes }, before) => {
+      useRun.subscribe(({ command, log }, before) => {
         if (before.command === undefined || command === before.command) return;
-        noteCommand(shelved, before.command);
-        if (nodes !== before.nodes && before.nodes.size > 0) check();
+        const logged = log === before.log ? undefined : log.at(-1);
+        noteCommand(shelved, before.command, logged?.report);
+        if (logged || /^(run|undo|env)\b/.test(before.command)) check();
       }),
     [shelved, check],
   );
