@@ -1,6 +1,6 @@
 import type * as parquet from 'parquet-wasm/esm';
-import { messageOf, UserError } from '../../core/diagnostic';
-import type { ParquetCodec } from '../duckdb/parquet';
+import { unreadableParquet, type ParquetCodec } from '../duckdb/parquet';
+import { withRawColumns } from './parquet-footer';
 
 type Library = typeof parquet;
 
@@ -16,7 +16,9 @@ export function parquetCodec(load: () => Promise<Library>): ParquetCodec {
       const { parquetMetadata } = await import('hyparquet');
       const content = await bytes.arrayBuffer();
       try {
-        const groups = parquetMetadata(content).row_groups;
+        const metadata = parquetMetadata(content);
+        const { file, raw } = await withRawColumns(new Uint8Array(content), metadata);
+        const groups = metadata.row_groups;
         const rowGroups: number[] = [];
         let next = first;
         for (let size = 0; next < groups.length && size < PART_BYTES; next += 1) {
@@ -24,12 +26,10 @@ export function parquetCodec(load: () => Promise<Library>): ParquetCodec {
           rowGroups.push(next);
         }
         // The library's asynchronous reader never settles when a file makes it panic; this one throws.
-        const ipc = readParquet(new Uint8Array(content), { rowGroups, batchSize: BATCH_ROWS }).intoIPCStream();
-        return { ipc, ...(next < groups.length && { next }) };
+        const ipc = readParquet(file, { rowGroups, batchSize: BATCH_ROWS }).intoIPCStream();
+        return { ipc, raw, ...(next < groups.length && { next }) };
       } catch (error) {
-        throw new UserError(
-          `The Parquet file is damaged, or uses a feature that cannot be read (${messageOf(error)}).`,
-        );
+        throw unreadableParquet(error);
       }
     },
 

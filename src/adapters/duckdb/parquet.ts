@@ -1,14 +1,18 @@
 /** Parquet in and out: by DuckDB's own extension where the build has it, and otherwise through Arrow. */
-import { UserError } from '../../core/diagnostic';
+import { messageOf, UserError } from '../../core/diagnostic';
 import type { Bytes, Session } from '../../core/ports';
 import { quoteName, quoteText } from '../../core/sql/quote';
-import type { Table } from '../../core/table';
+import type { Column, Table } from '../../core/table';
 import type { Connection, Database } from './database';
+import { SqlError } from './errors';
+
+/** What a column is that the codec hands over as bytes. */
+export type RawKind = 'int96' | 'interval' | 'uuid';
 
 /** Converts between Parquet and Arrow IPC streams, for a build without the extension. */
 export interface ParquetCodec {
   /** Some of the file's row groups, starting at `first`. `next` is where to go on, unless these are the last. */
-  decode(bytes: Bytes, first: number): Promise<{ ipc: Uint8Array; next?: number }>;
+  decode(bytes: Bytes, first: number): Promise<{ ipc: Uint8Array; raw: (RawKind | undefined)[]; next?: number }>;
   encode(ipc: Uint8Array): Promise<Bytes>;
 }
 
@@ -20,46 +24,74 @@ export interface ParquetTools {
   newTable(): [string, string];
 }
 
-async function throughArrow(
-  { session, connection, newTable }: ParquetTools,
-  codec: ParquetCodec,
-  bytes: Bytes,
-): Promise<Table> {
+export function unreadableParquet(cause: unknown): UserError {
+  return new UserError(`The Parquet file is damaged, or uses a feature that cannot be read (${messageOf(cause)}).`);
+}
+
+/** The little-endian number in some of a BLOB's bytes. */
+function numberAt(blob: string, start: number, length: number): string {
+  const bytes = Array.from({ length }, (_, i) => `substr(hex(${blob}), ${2 * (start + length - i) - 1}, 2)`);
+  return `CAST('0x' || ${bytes.join(' || ')} AS BIGINT)`;
+}
+
+const JULIAN_DAY_OF_1970 = 2_440_588;
+
+const FROM_BYTES: Record<RawKind, (blob: string) => string> = {
+  int96: (blob) =>
+    `make_timestamp((${numberAt(blob, 8, 4)} - ${JULIAN_DAY_OF_1970}) * 86400000000 + ${numberAt(blob, 0, 8)} // 1000)`,
+  interval: (blob) =>
+    `to_months(${numberAt(blob, 0, 4)}::INTEGER) + to_days(${numberAt(blob, 4, 4)}::INTEGER) + to_microseconds(1000 * ${numberAt(blob, 8, 4)})`,
+  uuid: (blob) => `CAST(hex(${blob}) AS UUID)`,
+};
+
+/** How to read a column that does not arrive as a type that every engine can work with. */
+function correction({ name, type }: Column, raw: RawKind | undefined): string | undefined {
+  const column = quoteName(name);
+  if (type === 'BLOB' && raw) return FROM_BYTES[raw](column);
+  // Times with a zone are read as UTC, which needs no time zone data.
+  if (type === 'TIMESTAMP WITH TIME ZONE') return `make_timestamp(epoch_us(${column}))`;
+  return type === 'JSON' ? `CAST(${column} AS VARCHAR)` : undefined;
+}
+
+async function corrected(session: Session, table: Table, raw: readonly (RawKind | undefined)[] = []): Promise<Table> {
+  const replacements = table.columns.flatMap((column, i) => {
+    const value = correction(column, raw[i]);
+    return value ? `${value} AS ${quoteName(column.name)}` : [];
+  });
+  if (replacements.length === 0) return table;
+  const result = await session.createTable(`SELECT * REPLACE (${replacements.join(', ')}) FROM ${table.sql}`);
+  await session.drop(table);
+  return result;
+}
+
+async function throughArrow(tools: ParquetTools, codec: ParquetCodec, bytes: Bytes): Promise<Table> {
+  const { session, connection, newTable } = tools;
   let table: Table | undefined;
   for (let first: number | undefined = 0; first !== undefined;) {
-    const { ipc, next } = await codec.decode(bytes, first);
+    const { ipc, raw, next } = await codec.decode(bytes, first);
     first = next;
     const [bare, sql] = newTable();
     await connection.insertArrow!(bare, ipc);
+    const part = await corrected(session, { sql, columns: await session.describe(`FROM ${sql}`) }, raw);
     if (table) {
-      await connection.execute(`INSERT INTO ${table.sql} FROM ${sql}`);
-      await session.drop({ sql, columns: [] });
+      await connection.execute(`INSERT INTO ${table.sql} FROM ${part.sql}`);
+      await session.drop(part);
     }
-    table ??= { sql, columns: await session.describe(`FROM ${sql}`) };
+    table ??= part;
   }
   return table!;
 }
 
 export async function importParquet(tools: ParquetTools, bytes: Bytes): Promise<Table> {
   const { session, database } = tools;
-  const table = database.parquet
-    ? await throughArrow(tools, database.parquet, bytes)
-    : await session
-        .createTable(`FROM read_parquet(${quoteText(await session.mount(bytes))})`)
-        .catch((error: unknown) => {
-          throw error instanceof UserError
-            ? new UserError(`The Parquet file cannot be read (${error.message})`)
-            : error;
-        });
-  // Times with a zone are read as UTC, which needs no time zone data.
-  const zoned = table.columns
-    .filter(({ type }) => type === 'TIMESTAMP WITH TIME ZONE')
-    .map(({ name }) => quoteName(name));
-  if (zoned.length === 0) return table;
-  const replacements = zoned.map((name) => `make_timestamp(epoch_us(${name})) AS ${name}`);
-  const inUtc = await session.createTable(`SELECT * REPLACE (${replacements.join(', ')}) FROM ${table.sql}`);
-  await session.drop(table);
-  return inUtc;
+  try {
+    if (database.parquet) return await throughArrow(tools, database.parquet, bytes);
+    const path = await session.mount(bytes);
+    return await corrected(session, await session.createTable(`FROM read_parquet(${quoteText(path)})`));
+  } catch (error) {
+    if (!(error instanceof SqlError) || error.kind === 'Out of Memory') throw error;
+    throw unreadableParquet(error);
+  }
 }
 
 export async function exportParquet({ connection, database }: ParquetTools, sql: string): Promise<Bytes> {

@@ -57,6 +57,9 @@ describe('the header', () => {
     ['name\nKing, Ada\nHale, Tom\n', ['name'], 2],
     ['price\n12,5\n7\n3,25\n', ['price'], 3],
     ['a,b\n', ['a', 'b'], 0],
+    ['name,1,2,3\nAda,5,9,2\n', ['name', '1', '2', '3'], 1],
+    ['Account:,123\nFrom:,2026-01-01\n\nitem,count\nnut,3\n', ['item', 'count'], 1],
+    ['item,count\nnut,3\n\nbolt,many\nscrew,4\n', ['item', 'count'], 3],
   ])('of %j is %j', async (content, names, rows) => {
     const table = await read(content);
     expect([table.names, table.rows.length]).toEqual([names, rows]);
@@ -73,6 +76,7 @@ describe('no row is dropped or changed in silence', () => {
     ['a,b\n1,2\n3\n4,5\n', /in.csv:3: This line has fewer values/, 3],
     ['a,b\nx,2\ny,3\nTotal,5\n', /in.csv:4: .*totals.*skip_end to 1/, 3],
     ['a,b\n1,2\n\nSource: the shop\n', /in.csv:4: The text below the table/, 1],
+    ['a,b\n1,2\n\nc,d,e\nx,3,4\n', /in.csv:1: The table starts on line 4/, 1],
     ['a,b\n1,2\na,b\n3,4\n', /in.csv:3: This line repeats the header/, 2],
     ['a,b\n"5" tall,2\n', /in.csv:2: .*read as written/, 1],
     ['item,mass,cost\n,kg,$\nash,1,2\nelm,3,4\n', /in.csv:2: .*row of units/, 3],
@@ -97,6 +101,7 @@ describe('no row is dropped or changed in silence', () => {
       rows: [['=1+1'], ["'tis"]],
       notes: expect.stringContaining('read as =1+1'),
     });
+    expect((await read('a,b\n1,="007"\n')).rows).toEqual([['1', '007']]);
     expect((await read(content, 'in.csv', { unguard: false })).rows[0]).toEqual(["'=1+1"]);
   });
 

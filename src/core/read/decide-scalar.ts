@@ -54,9 +54,9 @@ function unitDoubt(field: MergedField): Verdict | undefined {
     return undefined;
   const at = seen.formatted!;
   if (units.length > 1 || unit === '%') {
-    const isMoney = units.every(isCurrency);
+    if (!units.some((each) => each === '%' || isCurrency(each))) return asText();
     const cause = `its numbers have different units (${[...units, ...(seen.bare ? ['none'] : [])].join(', ')}).`;
-    return asText({ level: isMoney ? 'warning' : 'info', at, cause });
+    return asText({ level: 'warning', at, cause });
   }
   const fix = `Set params.types.${name} to DOUBLE for the numbers alone.`;
   const repairs = [setParam('DOUBLE', 'types', name)];
@@ -82,6 +82,8 @@ export function decideNumber(field: MergedField, customs: Customs): Verdict {
   // 12E4 among plain integers is still a code, while (20) among them is an accountant's -20.
   const hasCodeExponent = /e/i.test(seen.doubtful?.text ?? '');
   if (seen.doubtful && !isSure && (!seen.integer || hasCodeExponent)) return asText();
+  // Without a real number beside it, `Inf` is a word; and version 1.10 is not version 1.1.
+  if (field.typed === 0 || (seen.point && /(?:^|[^a-z])version$/i.test(field.name))) return asText();
   const doubt = unitDoubt(field);
   if (doubt) return doubt;
   const decimal = decideMark(field, customs);

@@ -90,7 +90,7 @@ export class Body {
     const { length } = this.frame.names;
     if (length === 1 || (this.blankRun === 0 && row.width > 1)) return false;
     const text = row.text(first).trim();
-    if (row.width === 1 && END_MARK.test(text)) return true;
+    if (row.width === 1 && (END_MARK.test(text) || text.startsWith('# '))) return true;
     const isLone = (row.width < length || length > 2) && cellsOf(row).filter(Boolean).length === 1;
     return this.blankRun > 0 && isLone && /\p{L}.*[\s:]/u.test(text);
   }

@@ -6,7 +6,7 @@ import { unguardFormula } from '../values/formulas';
 import type { Tally } from '../values/tally';
 import { TextRow, type Row, type Visit } from './row';
 
-const [TAB, LF, CR, SPACE, APOSTROPHE] = [9, 10, 13, 32, 39];
+const [TAB, LF, CR, SPACE, APOSTROPHE, EQUALS] = [9, 10, 13, 32, 39, 61];
 const [BARE, QUOTED, ESCAPED] = [0, 1, 2];
 const [UNFINISHED, NOT_A_QUOTE] = [-1, -2];
 const QUOTE_FIX = 'Close the quote, or set params.quote to "" if quotes mean nothing in this file.';
@@ -184,7 +184,9 @@ export class CsvSplitter implements Row {
       const end = ends[position]!;
       const tally = tallies[position]!;
       if (start < end && !tally.skim(bytes, start, end)) tally.add(this.text(position), this.line);
-      if (bytes[start] === APOSTROPHE && this.quoting[position] !== BARE) this.markIfGuarded(tally, position);
+      const first = bytes[start];
+      if (first === EQUALS || (first === APOSTROPHE && this.quoting[position] !== BARE))
+        this.markIfGuarded(tally, position);
     }
   }
 

@@ -72,7 +72,11 @@ function isSeries({ cells, kinds }: Line, below: readonly Line[]): boolean {
   const isYear = (n: number): boolean => n >= 1800 && n <= 2200;
   const yearsBelow = below[0]?.cells.some((cell, position) => kinds[position] === 'number' && isYear(Number(cell)));
   const areYears = numbers.every(isYear) && !(yearsBelow && numbers.length < 3);
-  return (isRun && areYears) || (cells[0] === '' && numbers.length > 0 && numbers.every((n, i) => n === i));
+  const counts = numbers.every((n, i) => n === i + Number(numbers[0] === 1));
+  return (
+    (isRun && areYears) ||
+    (counts && (cells[0] === '' ? numbers.length > 0 : kinds[0] === 'label' && numbers.length > 2))
+  );
 }
 
 function isHeader(line: Line, below: readonly Line[]): boolean {
@@ -82,6 +86,26 @@ function isHeader(line: Line, below: readonly Line[]): boolean {
     (kind, position) =>
       kind !== 'label' && kind !== 'empty' && (below.length === 0 || columnKind(below, position) === kind),
   );
+}
+
+/** Lines such as `Account:,123` are export details, unless they are the header and first rows of the table below. */
+function areDetails(titles: readonly Line[], header: Line, below: readonly Line[]): boolean {
+  const isRowOfTable = ({ kinds }: Line): boolean =>
+    header.kinds.every((_, position) => kinds[position] === 'empty' || kinds[position] === columnKind(below, position));
+  const repeatsHeader = titles.some(({ cells }) => cells.join() === header.cells.join());
+  const holdRows = titles.length > 1 && titles.slice(1).every(isRowOfTable);
+  return !repeatsHeader && !holdRows && titles.every((title) => title.kinds[0] === 'label');
+}
+
+function titleNote(titles: readonly Line[], { row, filled }: Line): Note {
+  const title = titles[0]!.cells.find(Boolean)?.slice(0, 60) ?? '';
+  const skipped = `${count(titles.length, 'line')} above it ("${title}") ${titles.length > 1 ? 'are' : 'is'} not read`;
+  const note = { line: titles[0]!.row.line, cause: `The table starts on line ${row.line}; ${skipped}.` };
+  // They could be a table of their own.
+  const mayBeData = titles.some((line) => line.filled >= filled || (line.filled > 1 && !line.kinds.includes('label')));
+  if (!mayBeData) return { ...note, level: 'info', fix: 'params.skip says where the table starts.' };
+  const fix = `Set params.skip to ${row.line - 1} to confirm that, or to 0 to read them.`;
+  return { ...note, level: 'warning', fix, repairs: [setParam(String(row.line - 1), 'skip')] };
 }
 
 /** Whether the lines above `lines[at]` are titles, export details or the names of groups of columns. */
@@ -94,7 +118,8 @@ function startsTable(lines: readonly Line[], at: number): boolean {
   const afterGap = line.row.line > above.at(-1)!.row.line + 1;
   const allLabels = line.kinds.every((kind) => kind === 'label' || kind === 'empty');
   const namesValues = (allLabels && standsOut(line, below)) || isSeries(line, below);
-  if (isRemark(line) || line.filled <= widest) return false;
+  if (isRemark(line)) return false;
+  if (line.filled <= widest) return afterGap && namesValues && areDetails(titles, line, below);
   if (titles.length === 0 && above.every(({ row }) => row.width !== usualWidth)) return true;
   if (line.row.width > usualWidth && titles.some(({ row }) => row.width === usualWidth && usualWidth > 1)) return false;
   if (namesValues) return true;
@@ -132,12 +157,7 @@ export function findFrame(rows: readonly Row[], options: ReadOptions): { frame: 
   const header = options.header ?? isHeader(first, below);
   const width = header ? first.row.width : Math.max(first.row.width, commonest(below.map(({ row }) => row.width)));
   const names = header ? first.cells : Array<string>(width).fill('');
-  const notes: Note[] = [];
-  if (at > 0) {
-    const title = lines[0]!.cells.find(Boolean)?.slice(0, 60) ?? '';
-    const cause = `The table starts on line ${line}; ${count(at, 'line')} above it ("${title}") ${at > 1 ? 'are' : 'is'} not read.`;
-    notes.push({ level: 'info', line: lines[0]!.row.line, cause, fix: 'params.skip says where the table starts.' });
-  }
+  const notes: Note[] = at > 0 ? [titleNote(lines.slice(0, at), first)] : [];
   if (!header && options.header === undefined) {
     const cause = 'The first row looks like data, not a header, so the columns are numbered.';
     notes.push({ level: 'info', line, cause, fix: 'Set params.header to true if it holds their names.' });

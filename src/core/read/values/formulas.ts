@@ -8,5 +8,7 @@ export function guardFormula(text: string): string {
 }
 
 export function unguardFormula(text: string): string {
+  // The other custom is a formula that gives the text, which also keeps a code's leading zeros.
+  if (text.startsWith('="')) return /^="([^"]*)"$/.exec(text)?.[1] ?? text;
   return text.startsWith("'") && FORMULA.test(text) ? text.slice(1) : text;
 }
