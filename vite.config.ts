@@ -49,7 +49,8 @@ export default defineConfig({
   cacheDir: '.cache/vite',
   // The package exports this build under a path that it does not have.
   resolve: { alias: { '@duckdb/duckdb-wasm/blocking': BLOCKING_DUCKDB } },
-  worker: { format: 'es' },
+  // DuckDB's loader of extensions holds an eval, which is never reached.
+  worker: { format: 'es', rolldownOptions: { checks: { eval: false } } },
   build: {
     outDir: 'dist/app',
     target: 'es2023',

@@ -6,7 +6,7 @@ import { transformWithOxc, type Plugin } from 'vite';
 const SOURCE = 'src/app/service-worker.ts';
 const OUTPUT = 'service-worker.js';
 /** A project with no Python downloads none of it. */
-const ON_FIRST_USE = /pyodide|python_stdlib|page-worker|worker-sql|duckdb-browser-blocking/;
+const ON_FIRST_USE = /pyodide|python_stdlib|duckdb-browser-blocking/;
 
 /** Writes the service worker last of all, with the list of what was built. */
 export function offline(): Plugin {

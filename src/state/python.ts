@@ -3,7 +3,8 @@ import { create } from 'zustand';
 import { UserError } from '../core/diagnostic';
 import type { ProjectInfo } from '../core/library';
 import { lazyPython } from '../core/python/lazy';
-import type { Python } from '../core/python/port';
+import type { Python, WheelSource } from '../core/python/port';
+import { fetchOutside, linkProblem } from './fetch-outside';
 import { host } from './host';
 import { confirm, prompt } from './notices';
 import { getPreference, setPreference } from './preferences';
@@ -19,6 +20,7 @@ export interface PythonRequest {
 }
 
 const MIRROR = 'python-mirror';
+const LARGEST_WHEEL = 200_000_000;
 
 export const usePythonRequest = create<{ request?: PythonRequest }>(() => ({}));
 
@@ -48,22 +50,18 @@ async function requireTrust({ id, trusted }: ProjectInfo): Promise<void> {
   });
 }
 
-function isWebAddress(text: string): boolean {
-  return /^https?:\/\/\S+$/i.test(text.trim()) && URL.canParse(text.trim());
-}
-
 /** The project's Python, which loads nothing until a Python node is computed. */
 export function projectPython(info: ProjectInfo): Python {
   let agreed: { packages: string; url: string } | undefined;
 
-  async function askToDownload(packages: string, official: string): Promise<string> {
+  async function askToDownload(packages: string, official: string): Promise<WheelSource> {
     async function ask(): Promise<boolean> {
       const url = await prompt('Download Python packages?', {
         label: 'Download from',
         initial: getPreference<string>(MIRROR) ?? official,
         hint: `This Python needs ${packages}. Each file is checked against Pyodide's hash and kept for offline use. None of your data is sent.`,
         confirmLabel: 'Download',
-        validate: (text) => (isWebAddress(text) ? undefined : 'Give an address that starts with https://.'),
+        validate: (text) => linkProblem(text.trim()),
       });
       if (url === undefined) return false;
       agreed = { packages, url: url.trim() };
@@ -73,9 +71,13 @@ export function projectPython(info: ProjectInfo): Python {
     const message = `This Python needs a download: ${packages}.`;
     if (agreed?.packages !== packages) await insist({ project: info.id, message, action: 'Download…', ask });
     // It holds for one attempt, so that an address that fails can be changed.
-    const url = agreed?.url ?? official;
+    const location = (agreed?.url ?? official).replace(/\/?$/, '/');
     agreed = undefined;
-    return url;
+    return {
+      location,
+      read: async (name, signal) =>
+        (await fetchOutside({ url: location + name, mostBytes: LARGEST_WHEEL }, signal)).arrayBuffer(),
+    };
   }
 
   const python = lazyPython(() => host().startPython(askToDownload));

@@ -6,11 +6,11 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { randomId } from '../../core/hash';
-import type { Python } from '../../core/python/port';
+import type { Python, WheelSource } from '../../core/python/port';
 import type { LibraryUrls } from './node-worker';
 import { DUCKDB_FILE, type WorkerReply } from './protocol';
 import { pyodidePython, type WorkerHandle } from './python';
-import { fetchBytes, folderUrl, OFFICIAL_WHEELS, PYODIDE_VERSION, type WheelSource, type WheelSupply } from './wheels';
+import { fetchBytes, OFFICIAL_WHEELS, PYODIDE_VERSION, type WheelSupply } from './wheels';
 
 export type Variables = Readonly<Record<string, string | undefined>>;
 
@@ -27,7 +27,7 @@ async function readBytes(path: string): Promise<ArrayBuffer> {
 export function wheelSource(variables: Variables): WheelSource {
   const mirror = variables['FRESHET_PYODIDE_MIRROR'] || OFFICIAL_WHEELS;
   if (!/^https?:\/\//i.test(mirror)) return { location: mirror, read: (name) => readBytes(resolve(mirror, name)) };
-  const base = folderUrl(mirror);
+  const base = mirror.replace(/\/?$/, '/');
   return { location: base, read: (name, signal) => fetchBytes(base + name, signal) };
 }
 

@@ -5,11 +5,10 @@ import wasmUrl from 'pyodide/pyodide.asm.wasm?url';
 import libraryUrl from 'pyodide/python_stdlib.zip?url';
 import { messageOf, UserError } from '../../core/diagnostic';
 import type { AskToDownload, Python } from '../../core/python/port';
-import type { Downloaded } from './download-worker';
-import workerUrl from './page-worker?worker&url';
+import workerUrl from './pyodide-worker?worker&url';
 import type { ShippedFile, WorkerReply } from './protocol';
 import { pyodidePython, type WorkerHandle } from './python';
-import { describeWheels, fetchBytes, folderUrl, MIRROR_PATH, OFFICIAL_WHEELS, type WheelSupply } from './wheels';
+import { describeWheels, fetchBytes, MIRROR_PATH, OFFICIAL_WHEELS, type WheelSupply } from './wheels';
 
 const SHIPPED: Record<ShippedFile, string> = {
   'pyodide.asm.wasm': wasmUrl,
@@ -38,17 +37,6 @@ function startWorker(onReply: (reply: WorkerReply) => void): WorkerHandle {
   };
 }
 
-function download(url: string, signal: AbortSignal | undefined): Promise<ArrayBuffer> {
-  const worker = new Worker(new URL('./download-worker.ts', import.meta.url), { type: 'module', name: 'download' });
-  return new Promise<ArrayBuffer>((resolve, reject) => {
-    signal?.addEventListener('abort', () => reject(signal.reason));
-    worker.onerror = () => reject(new Error('the download could not start'));
-    worker.onmessage = ({ data }: MessageEvent<Downloaded>) =>
-      'bytes' in data ? resolve(data.bytes) : reject(new Error(data.problem));
-    worker.postMessage(url);
-  }).finally(() => worker.terminate());
-}
-
 /** Some hosts answer every path with the app's own page. */
 async function isServed(url: string): Promise<boolean> {
   const response = await fetch(url, { method: 'HEAD' }).catch(() => undefined);
@@ -65,8 +53,7 @@ function pageWheels(ask: AskToDownload): WheelSupply {
     async source(wheels) {
       const served = await Promise.all(wheels.map(({ file_name }) => isServed(own + file_name)));
       if (served.every(Boolean)) return { location: own, read: (name, signal) => fetchBytes(own + name, signal) };
-      const base = folderUrl(await ask(describeWheels(wheels), OFFICIAL_WHEELS));
-      return { location: base, read: (name, signal) => download(base + name, signal) };
+      return ask(describeWheels(wheels), OFFICIAL_WHEELS);
     },
   };
 }

@@ -1,7 +1,7 @@
 /** Finds, fetches and checks the packages that do not ship with the interpreter. */
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { messageOf, UserError } from '../../core/diagnostic';
-import type { PythonControls } from '../../core/python/port';
+import type { PythonControls, WheelSource } from '../../core/python/port';
 import { listOf } from '../../core/words';
 import type { Payload } from './protocol';
 
@@ -22,12 +22,6 @@ export interface Wheel {
 }
 
 export type Lock = Readonly<Record<string, Wheel>>;
-
-export interface WheelSource {
-  /** A URL or a folder, as the user is told it. */
-  location: string;
-  read(fileName: string, signal: AbortSignal | undefined): Promise<ArrayBuffer>;
-}
 
 export interface WheelSupply {
   /** Wheels kept on this device, by file name. Losing one only means fetching it again. */
@@ -62,10 +56,6 @@ export function describeWheels(wheels: readonly Wheel[]): string {
   return listOf(wheels.map(({ name, version }) => `${name} ${version}`));
 }
 
-export function folderUrl(url: string): string {
-  return url.replace(/\/?$/, '/');
-}
-
 export async function fetchBytes(url: string, signal?: AbortSignal): Promise<ArrayBuffer> {
   const signals = [AbortSignal.timeout(DOWNLOAD_TIMEOUT_MS), ...(signal ? [signal] : [])];
   const response = await fetch(url, { signal: AbortSignal.any(signals), referrerPolicy: 'no-referrer' });
@@ -84,7 +74,7 @@ async function download(wheel: Wheel, source: WheelSource, signal: AbortSignal |
   };
   const bytes = await source.read(wheel.file_name, signal).catch((error: unknown) => {
     signal?.throwIfAborted();
-    const cause = `${wheel.file_name} cannot be read from ${source.location} (${messageOf(error)}).`;
+    const cause = `${wheel.file_name} cannot be read from ${source.location} (${(error as Error).message.replace(/\.$/, '')}).`;
     throw new UserError(`This Python needs ${wheel.name}, and ${cause}`, details);
   });
   if (await isIntact(wheel, bytes)) return bytes;

@@ -6,7 +6,7 @@ import type { PythonTask } from '../../core/python/port';
 import { buffersOf } from '../../core/vector';
 import { confine, fetchOnlyFrom, ownClock } from './confine';
 import type { Answer, WorkerReply, WorkerRequest } from './protocol';
-import type { NodeDatabase } from './worker-sql';
+import type { NodeDatabase } from './pyodide-sql';
 
 export interface WorkerPlatform {
   post(reply: WorkerReply, transfer: ArrayBuffer[]): void;
@@ -91,7 +91,7 @@ export function pythonWorker(platform: WorkerPlatform): (request: WorkerRequest)
     for (const [name, bytes] of Object.entries(request.files)) files.set(name, bytes);
     if (request.type === 'start') await start();
     else if (request.type === 'install') await install(request.packages);
-    else openDatabase = await (await import('./worker-sql')).startSql(await platform.importDuckDB());
+    else openDatabase = await (await import('./pyodide-sql')).startSql(await platform.importDuckDB(), files);
     files.clear();
     return {};
   }

@@ -10,7 +10,8 @@ import { navigate } from '../../state/route';
 import { Banner } from '../../ui/Banner';
 import { Button, IconButton } from '../../ui/Button';
 import { ProgressBar } from '../../ui/ProgressBar';
-import { addFromLink, linkProblem } from './add-from-link';
+import { linkProblem } from '../../state/fetch-outside';
+import { addFromLink } from './add-from-link';
 import styles from './Catalog.module.css';
 import { addChapter, exportProgress, pathTo, removeChapter, useProgress, useShelf, type Shelved } from './shelf';
 
