@@ -20,6 +20,10 @@ import {
   transformYaml,
 } from './support/workbench';
 
+// Starting the interpreter is the slowest thing that the app does.
+const STARTING = { timeout: 180_000 };
+test.setTimeout(600_000);
+
 const CUSTOMERS = {
   'data/raw_customers.csv': 'customer,total_purchases\nAda,3\nBo,70\n',
   'seeknal/sources/raw_customers.yml': sourceYaml('raw_customers'),
@@ -82,6 +86,7 @@ test('Python loads only when it is needed and allowed, and can be watched and st
 
     await page.getByRole('button', { name: 'Allow Python…' }).click();
     await question.getByRole('button', { name: 'Allow Python' }).click();
+    await expect(grid(page)).toBeVisible(STARTING);
     await expectRows(grid(page), [['ADA'], ['BO']]);
     expect(requests).not.toEqual([]);
   });
@@ -104,7 +109,7 @@ test('Python loads only when it is needed and allowed, and can be watched and st
     await setEditorText(page, script('print("round and round")\nwhile True: pass'));
     await runButton(page).click();
     await showTab(page, 'Run log');
-    await expect(log).toContainText('round and round', { timeout: 120_000 });
+    await expect(log).toContainText('round and round', STARTING);
     await page.getByRole('button', { name: 'Cancel', exact: true }).click();
     await expectStatuses(page, { 'transform.names': 'stale' });
 
@@ -140,11 +145,11 @@ test('a pandas transform feeds SQL, after one download that the user agreed to',
     });
     await runButton(page).click();
     const question = page.getByRole('dialog', { name: 'Download Python packages?' });
-    await expect(question).toContainText('pandas 2.3.3', { timeout: 120_000 });
+    await expect(question).toContainText('pandas 2.3.3', STARTING);
     expect(fetched).toEqual([]);
     await question.getByLabel('Download from').fill(url);
     await question.getByRole('button', { name: 'Download' }).click();
-    await expect(runButton(page)).toBeEnabled({ timeout: 180_000 });
+    await expect(runButton(page)).toBeEnabled(STARTING);
     await node(page, 'transform.segments').click();
     await expectRows(grid(page), [
       ['Ada', 'occasional'],

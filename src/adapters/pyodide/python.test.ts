@@ -159,6 +159,14 @@ return out.assign(wide=(out.total * 1.0).astype(int), nan=float("nan"), nat=pd.N
     });
   });
 
+  it('computes exactly with a DECIMAL, beside floats too', async () => {
+    const body = `
+p = ctx.ref("a")["p"]
+return {"total": [p.sum() * 1.1], "rounded": [(p / 3).round(2)[0]], "equal": [(p == 0.1).sum()], "mean": [round(p.mean(), 2)]}`;
+    const input = sqlNode('a', 'FROM (VALUES (0.10), (0.20), (NULL)) t(p)');
+    expect((await outputOf({ ...input, ...script(body) })).rows).toEqual([['0.330', '0.03', '1', '0.15']]);
+  });
+
   it('gives each argument the input with its label, or else the one in its position', async () => {
     const inputs = { ...sqlNode('a', 'SELECT 1 AS n'), ...sqlNode('b', 'SELECT 2 AS n') };
     const decorator = 'name="out", inputs={"one": "a", "two": "transform.b"}';

@@ -77,10 +77,11 @@ export function pyodidePython(host: PythonHost): Python {
     return Object.fromEntries(await Promise.all(names.map(async (name) => [name, await host.readShipped(name)])));
   }
 
-  async function started({ progress }: PythonControls): Promise<Interpreter> {
+  async function started({ progress, signal }: PythonControls): Promise<Interpreter> {
     if (current?.alive) return current;
     progress('Starting Python');
     const files = await shipped(RUNTIME_FILES);
+    signal?.throwIfAborted();
     lock = (JSON.parse(new TextDecoder().decode(files['pyodide-lock.json'])) as { packages: Lock }).packages;
     const interpreter = (current = launch(host));
     await interpreter.ask({ type: 'start', files }, Object.values(files));

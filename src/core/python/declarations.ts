@@ -38,7 +38,8 @@ const NODE_DECORATORS = new Set([
 /** The dotted name in full. A name that nothing binds is taken for Seeknal's, so a missing import drops no node. */
 function fullName({ imports, members }: Module, [head = '', ...rest]: readonly string[]): string {
   const bound = imports.findLast(({ local }) => local === head);
-  if (bound) return [bound.target, ...rest].join('.');
+  // A module cannot be a decorator, so a plain `import transform` is a slip too.
+  if (bound && (bound.target.includes('.') || rest.length > 0)) return [bound.target, ...rest].join('.');
   if (rest.length > 0 || members.has(head)) return '';
   const star = imports.findLast(({ local, path }) => local === '*' && path.startsWith('seeknal.'));
   return (star?.path ?? 'seeknal.pipeline.*').replace('*', head);
@@ -56,10 +57,11 @@ function decoratorAt(module: Module, at: number): { decorator: Decorator | undef
   const args = called ? argumentsOf(tokens, end) : [];
   if (called) end = closingBracket(tokens, end) + 1;
   if (tokens[end]?.type === 'newline') end += 1;
-  const [, api, name] = /^seeknal\.(pipeline|workflow)(?:\.decorators)?\.(\w+)$/.exec(fullName(module, parts)) ?? [];
-  if (!name) return { decorator: undefined, end };
+  const [library, ...path] = fullName(module, parts).split('.');
+  const name = path.at(-1);
+  if (library !== 'seeknal' || !name) return { decorator: undefined, end };
   const start = tokens[at]?.start ?? 0;
-  return { decorator: { name, takesFrames: api === 'workflow', args, tokens: tokens.slice(at, end), start }, end };
+  return { decorator: { name, takesFrames: path[0] === 'workflow', args, tokens: tokens.slice(at, end), start }, end };
 }
 
 export function findDeclarations(module: Module): Declaration[] {
@@ -72,7 +74,8 @@ export function findDeclarations(module: Module): Declaration[] {
       const { decorator, end } = decoratorAt(module, at);
       if (decorator) stack.push(decorator);
       at = end - 1;
-    } else if (tokens[at]?.text === 'def' && stack.length > 0) {
+    } else if (stack.length > 0 && tokens[at]?.text !== 'async') {
+      // If this is no `def`, Python says what is wrong when the node runs.
       const targets = stack.filter(({ name }) => name === 'materialize');
       const body = tokens.slice(at, statementEnd(tokens, at));
       for (const decorator of stack.filter(({ name }) => NODE_DECORATORS.has(name))) {

@@ -1,6 +1,6 @@
 /** A Python file together with the project files that it imports: what it means, reads and needs. */
 import { normalizePath } from '../project/paths';
-import type { Declaration } from './declarations';
+import { findDeclarations, type Declaration } from './declarations';
 import { argumentsOf, literalOf } from './literal';
 import { readModule, type Module } from './module';
 import type { Needs } from './port';
@@ -58,6 +58,7 @@ const isMethodCall = (tokens: readonly Token[], at: number): boolean =>
 export function readsOf(program: readonly ProgramFile[], { body, functionName }: Declaration): Read[] {
   const seen = new Set([functionName]);
   const queue = program.slice(0, 1).map((file) => ({ file, code: body }));
+  const nodes = program.flatMap(({ module }) => findDeclarations(module).map((found) => found.functionName));
   const reads: Read[] = [];
   for (const { file, code } of queue) {
     const tokens = flatten(code);
@@ -69,23 +70,18 @@ export function readsOf(program: readonly ProgramFile[], { body, functionName }:
       }
       const original = file.module.imports.find(({ local }) => local === text)?.target.replace(/.*\./, '') ?? text;
       if (seen.has(original) || tokens[at + 1]?.text === '=') continue;
+      // A variable is often named after the node that it holds.
+      if (nodes.includes(original) && tokens[at + 1]?.text !== '(') continue;
       for (const other of program) {
         const member = other.module.members.get(original);
         const isReachable = other !== file || tokens[at - 1]?.text !== '.';
-        if (!member || !isReachable || isLocal(tokens, text)) continue;
+        if (!member || !isReachable) continue;
         seen.add(original);
         queue.push({ file: other, code: member });
       }
     }
   }
   return reads;
-}
-
-/** Whether a function sets the name itself, which hides a top-level one: `late = ctx.ref(...)` beside `def late`. */
-function isLocal(tokens: readonly Token[], name: string): boolean {
-  const assigns = (token: Token, at: number): boolean =>
-    token.text === name && tokens[at + 1]?.text === '=' && tokens[at - 1]?.text === '';
-  return tokens[0]?.text === 'def' && tokens.some(assigns);
 }
 
 export function needsOf(program: readonly ProgramFile[], takesFrames: boolean): Needs {

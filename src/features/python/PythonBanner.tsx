@@ -14,7 +14,9 @@ export function PythonBanner(): ReactNode {
   async function ask(): Promise<void> {
     if (!(await request?.ask())) return;
     usePythonRequest.setState({ request: undefined });
-    // A new survey makes the preview try again.
+    const { useLivePreview } = await import('../../state/live-preview');
+    useLivePreview.setState({ problem: undefined });
+    // A new survey makes the preview, and any rule that reads this Python, try again.
     await refreshSurvey();
   }
 

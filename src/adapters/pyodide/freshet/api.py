@@ -9,6 +9,11 @@ from .sql import Connection, Error
 
 _NOT_PARAMS = {"name", "inputs", "output", "description", "tags", "materialization"}
 _NOT_RUN = "source materialize feature_group model aggregation second_order_aggregation semantic_model metric exposure"
+_DUCKDB_FUNCTIONS = "sql query execute register unregister table connect"
+_MODULES = {
+    "pipeline": ["decorators", "context", "materialization", "materialization_config"],
+    "workflow": ["decorators"],
+}
 _SETTINGS_CLASSES = "Materialization MaterializationConfig OfflineConfig OnlineConfig IcebergTable FeatureFrame"
 
 
@@ -25,7 +30,7 @@ class PipelineContext:
 
     def _id_of(self, name):
         if name not in self._names:
-            raise LookupError(f"Referenced node not found: {name!r}. Spell the id out in the call, or list it in inputs.")
+            raise LookupError(f"Referenced node not found: {name!r}. Spell the id out here, or list it in inputs.")
         return self._names[name]
 
     def _columns(self, node_id):
@@ -105,7 +110,7 @@ def _add_module(name, **members):
 
 
 def install(context, project_folder):
-    """Makes `seeknal` and `duckdb` importable. Returns the dict that fills with each transform's function and params."""
+    """Makes `seeknal` and `duckdb` importable. The dict returned fills with each node's function and params."""
     transforms = {}
 
     def transform(name=None, *_, **keywords):
@@ -123,11 +128,11 @@ def install(context, project_folder):
         "PipelineContext": PipelineContext,
     }
     _add_module("seeknal").__path__.append(f"{project_folder}/seeknal")
-    for package, modules in {"pipeline": ["decorators", "context", "materialization", "materialization_config"], "workflow": ["decorators"]}.items():
+    for package, modules in _MODULES.items():
         _add_module(f"seeknal.{package}", **members)
         for module in modules:
             _add_module(f"seeknal.{package}.{module}", **members)
 
-    shared = ("sql", "query", "execute", "register", "unregister", "table", "connect")
-    _add_module("duckdb", Error=Error, DuckDBPyConnection=Connection, **{name: getattr(context.duckdb, name) for name in shared})
+    shared = {name: getattr(context.duckdb, name) for name in _DUCKDB_FUNCTIONS.split()}
+    _add_module("duckdb", Error=Error, DuckDBPyConnection=Connection, **shared)
     return transforms

@@ -113,7 +113,7 @@ def plain(value):
     if isinstance(value, (set, frozenset)):
         return [plain(item) for item in sorted(value, key=str)]
     if isinstance(value, Decimal):
-        return None if value.is_nan() else value
+        return None if value.is_nan() else Decimal(value)
     if isinstance(value, float):
         return None if value != value else float(value)
     if isinstance(value, bytearray):

@@ -29,7 +29,20 @@ def _widen_int(astype):
     return wrapper
 
 
+def _round_decimals(round_series):
+    """pandas rounds only its own numeric types."""
+
+    @functools.wraps(round_series)
+    def wrapper(self, decimals=0, *args, **kwargs):
+        if pd.api.types.infer_dtype(self) == "decimal":
+            return self.map(lambda value: round(value, decimals), na_action="ignore")
+        return round_series(self, decimals, *args, **kwargs)
+
+    return wrapper
+
+
 NDFrame.astype = _widen_int(NDFrame.astype)
+pd.Series.round = _round_decimals(pd.Series.round)
 
 
 def _objects(values):
@@ -115,7 +128,8 @@ def _time_column(name, series, nulls, origins):
         type_name, unit = "TIMESTAMP_NS", "ns"
     else:
         type_name, unit = earlier if earlier in _TIME_UNITS and whole(_TIME_UNITS[earlier]) else "TIMESTAMP", "us"
-    return Column(name, type_name, "BIGINT", np.where(nulls, 0, times.astype(f"M8[{unit}]").view(np.int64)), None, nulls)
+    ticks = np.where(nulls, 0, times.astype(f"M8[{unit}]").view(np.int64))
+    return Column(name, type_name, "BIGINT", ticks, None, nulls)
 
 
 def _float_column(name, series, nulls, earlier):

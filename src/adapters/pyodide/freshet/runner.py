@@ -54,7 +54,7 @@ def _failure(error):
         places.append((error.filename, error.lineno))
         text = error.msg
     if isinstance(error, ModuleNotFoundError):
-        text = f"No module named {error.name!r}. Python can import its own library, Pyodide's packages and the project's .py files."
+        text = f"No module named {error.name!r} in the standard library, Pyodide's packages or the project."
     if len(frames) > 1:
         print("".join(traceback.format_list(frames[-10:])).replace(f"{PROJECT}/", ""), end="")
     failure = {"message": f"{type(error).__name__}: {text}" if text else type(error).__name__}

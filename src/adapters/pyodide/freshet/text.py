@@ -2,10 +2,10 @@
 
 import datetime as dt
 import re
-from decimal import Decimal
 from functools import cache
 from uuid import UUID
 
+from .decimals import Decimal
 from .sqltypes import INTEGER_RANGES, ZONED, shape_of
 
 _INTERVAL = re.compile(r"(?:(-?\d+) days? ?)?(?:(-?)(\d+):(\d+):(\d+)(?:\.(\d+))?)?")
