@@ -1,5 +1,5 @@
 import { UserError } from '../diagnostic';
-import type { ColumnChange, NodeChange } from '../environments/changes';
+import { describeColumnChange, describeRows, type NodeChange } from '../environments/changes';
 import {
   applyEnvironment,
   deleteEnvironment,
@@ -8,27 +8,17 @@ import {
   promoteEnvironment,
 } from '../environments/environments';
 import { projectDiagnostics } from '../plan/plan';
-import { count, didYouMean, groupDigits, listOf } from '../words';
+import { count, didYouMean, listOf } from '../words';
 import type { Arguments, CommandContext, Handler, Report } from './model';
 import { messagesOf } from './report';
 import { reportOfRun } from './run';
 
 type Action = (context: CommandContext, name: string, args: Arguments) => Promise<Report>;
 
-function columnText({ name, change, before, after }: ColumnChange): string {
-  return change === 'retyped' ? `${name} retyped from ${before} to ${after}` : `${name} ${change}`;
-}
-
-function changeLines({ id, change, impact, reason, columns, rowsBefore, rowsAfter }: NodeChange): string[] {
-  const from = rowsBefore === undefined || rowsBefore === rowsAfter ? '' : `${groupDigits(rowsBefore)} → `;
-  const facts = [
-    change === 'changed' ? reason : change,
-    rowsAfter === undefined ? '' : from + count(rowsAfter, 'row'),
-  ].filter(Boolean);
-  return [
-    `${impact.padEnd(14)}${id}  ${facts.join(', ')}`,
-    ...columns.map((column) => `${' '.repeat(16)}column ${columnText(column)}`),
-  ];
+function changeLines(node: NodeChange): string[] {
+  const facts = [node.change === 'changed' ? node.reason : node.change, describeRows(node)].filter(Boolean);
+  const columns = node.columns.map((column) => `${' '.repeat(16)}column ${describeColumnChange(column)}`);
+  return [`${node.impact.padEnd(14)}${node.id}  ${facts.join(', ')}`, ...columns];
 }
 
 const ACTIONS: Readonly<Record<string, Action>> = {
@@ -37,7 +27,7 @@ const ACTIONS: Readonly<Record<string, Action>> = {
     const breaking = changes.filter(({ impact, error }) => impact === 'breaking' && !error);
     const own = messagesOf([...projectDiagnostics(survey.project, undefined), ...survey.project.diagnostics]);
     const why = ({ columns }: NodeChange): string =>
-      listOf(columns.filter(({ change }) => change !== 'added').map(columnText)) || 'it is removed';
+      listOf(columns.filter(({ change }) => change !== 'added').map(describeColumnChange)) || 'it is removed';
     const summary =
       changes.length === 0
         ? 'Nothing differs from production.'

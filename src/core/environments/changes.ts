@@ -7,6 +7,7 @@ import type { Node } from '../project/model';
 import type { RunControls } from '../run/model';
 import type { NodeRecord, Records } from '../store/manifest';
 import { findColumn, type Column } from '../table';
+import { count, groupDigits } from '../words';
 
 export type Impact = 'metadata' | 'non-breaking' | 'breaking';
 
@@ -27,6 +28,18 @@ export interface NodeChange {
   rowsAfter?: number;
   /** Why it would fail. */
   error?: string;
+}
+
+export function describeColumnChange({ name, change, before, after }: ColumnChange): string {
+  return change === 'retyped' ? `${name} retyped from ${before} to ${after}` : `${name} ${change}`;
+}
+
+export function describeRows({ rowsBefore, rowsAfter }: NodeChange): string {
+  if (rowsAfter === undefined) return '';
+  return (
+    (rowsBefore === undefined || rowsBefore === rowsAfter ? '' : `${groupDigits(rowsBefore)} → `) +
+    count(rowsAfter, 'row')
+  );
 }
 
 function columnChanges(before: readonly Column[], after: readonly Column[]): ColumnChange[] {

@@ -12,6 +12,7 @@ export const DIALOGS: Readonly<Record<string, ComponentType<DialogProps<never>>>
   palette: lazyExport(() => import('../palette/Palette'), 'Palette'),
   search: lazyExport(() => import('../search/SearchDialog'), 'SearchDialog'),
   share: lazyExport(() => import('../sharing/ShareDialog'), 'ShareDialog'),
+  promote: lazyExport(() => import('../environments/PromoteDialog'), 'PromoteDialog'),
   storage: lazyExport(() => import('../projects/StorageDialog'), 'StorageDialog'),
   catalog: lazyExport(() => import('../lake/CatalogDialog'), 'CatalogDialog'),
 };

@@ -1,0 +1,44 @@
+import { environmentOf, headNamed } from '../../core/store/heads';
+import { prompt, toast } from '../../state/notices';
+import { opened, updateWorkspace, useProject } from '../../state/project';
+import { runCommand } from '../../state/run';
+
+/** Undefined in production. */
+export function useEnvironment(): string | undefined {
+  return environmentOf(useProject((state) => opened(state).workspace.head));
+}
+
+export function switchEnvironment(name: string | undefined): void {
+  updateWorkspace({ head: headNamed(name) });
+}
+
+export async function newEnvironment(): Promise<void> {
+  const name = await prompt('New environment', {
+    label: 'Name',
+    initial: 'dev',
+    confirmLabel: 'Create',
+    validate: (text) =>
+      /^[A-Za-z0-9][\w-]{0,63}$/.test(text) && environmentOf(headNamed(text))
+        ? undefined
+        : 'Use letters, digits, _ and -, and not "production".',
+  });
+  if (name === undefined) return;
+  // A plan that finds a mistake still makes the environment, and the mistake shows on the graph.
+  await runCommand(['env', 'plan', name], { quiet: true });
+  switchEnvironment(name);
+}
+
+export async function deleteEnvironment(name: string): Promise<void> {
+  await runCommand(['env', 'delete', name]);
+  if (!(headNamed(name) in (await opened().workspace.store.heads()))) switchEnvironment(undefined);
+}
+
+/** Brings the environment up to date with the files, and makes its results production's. It says whether it did. */
+export async function promote(name: string): Promise<boolean> {
+  for (const action of ['apply', 'promote']) {
+    if ((await runCommand(['env', action, name])).errors?.length) return false;
+  }
+  switchEnvironment(undefined);
+  toast(`${name} is now production.`, { action: { label: 'Undo', run: () => void runCommand(['undo']) } });
+  return true;
+}
