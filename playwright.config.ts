@@ -1,18 +1,9 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { defineConfig } from '@playwright/test';
+import { findChromium } from './scripts/chromium.mjs';
 
-const { CHROME_PATH, PATH = '', FRESHET_TEST_PORT, FRESHET_TEST_SERVER, CI } = process.env;
+const { FRESHET_TEST_PORT, FRESHET_TEST_SERVER, CI } = process.env;
 const port = FRESHET_TEST_PORT ?? '4319';
 const baseURL = `http://127.0.0.1:${port}/`;
-
-/** Undefined leaves it to Playwright's own download. */
-function findChromium(): string | undefined {
-  const names = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
-  return (
-    CHROME_PATH || names.flatMap((name) => PATH.split(delimiter).map((folder) => join(folder, name))).find(existsSync)
-  );
-}
 
 export default defineConfig({
   forbidOnly: !!CI,
