@@ -26,12 +26,18 @@ export function formatBytes(bytes: number): string {
   return `${amount.toFixed(power > 0 && amount < 10 ? 1 : 0)} ${['bytes', 'kB', 'MB', 'GB'][power]}`;
 }
 
+/** Two letters typed the wrong way round are one slip, not two. */
+function editsBetween(a: string, b: string): number {
+  const edits = distance(a, b);
+  return edits === 2 && [...a].sort().join('') === [...b].sort().join('') ? 1 : edits;
+}
+
 /** The candidate that `word` is most likely a misspelling of. */
 export function closest(word: string, candidates: Iterable<string>, mostEdits = 3): string | undefined {
   let best: string | undefined;
   let bestDistance = Math.min(mostEdits, Math.max(1, Math.floor(word.length / 2))) + 1;
   for (const candidate of candidates) {
-    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
+    const edits = editsBetween(word.toLowerCase(), candidate.toLowerCase());
     if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
   }
   return best;

@@ -1,0 +1,139 @@
+import { describe, expect, it } from 'vitest';
+import { project, seeded, source, transform } from '../../testing/project';
+import { KEPT_COMMITS } from '../store/commits';
+import { run } from './run';
+
+const hives = (csv = '1,20\n2,35\n') => ({ 'data/hives.csv': `hive,kg\n${csv}`, ...source('hives') });
+
+it('says why each node is stale, and sends no SQL when none is', async () => {
+  const p = project({ ...hives(), ...transform('total', 'SELECT sum(kg) AS kg FROM hives') });
+  await p.do('run');
+  const engine = { ...p.workspace.engine, session: () => Promise.reject(new Error('SQL was sent')) };
+  expect((await run({ ...p.workspace, engine })).nodes.map(({ status }) => status)).toEqual(['cached', 'cached']);
+
+  await p.write(hives('1,21\n'));
+  expect(await p.plan('source.hives')).toMatchObject({ status: 'stale', reason: 'data/hives.csv changed' });
+  expect(await p.plan('transform.total')).toMatchObject({ status: 'stale', waitsOnInputs: true });
+  await p.write({ ...hives(), ...transform('total', 'SELECT max(kg) AS kg FROM hives') });
+  expect((await p.do('plan')).text).toMatch(/run +transform.total +SQL changed/);
+});
+
+it('stores a new row order, and runs only the children that can see it', async () => {
+  const p = project({
+    ...hives(),
+    ...transform('total', 'SELECT sum(kg) FROM hives'),
+    ...transform('top', 'FROM hives LIMIT 1'),
+  });
+  await p.do('run');
+  await p.write(hives('2,35\n1,20\n'));
+  expect((await p.do('run')).ran).toEqual(['hives', 'top']);
+  expect(await p.rows('FROM top')).toEqual(['2 35']);
+});
+
+it('gives a run one clock, and makes its readers stale when the date changes', async () => {
+  const p = project({
+    ...transform('a', 'SELECT now() AS t, CURRENT_DATE AS d'),
+    ...transform('b', 'SELECT random() AS r'),
+  });
+  await p.do('run');
+  expect(await p.rows('FROM a')).toEqual(['2026-11-15 09:30:00 2026-11-15']);
+  p.clock.time = new Date('2026-11-15T23:59:59Z');
+  expect((await p.do('run')).ran).toEqual([]);
+  p.clock.time = new Date('2026-11-16T00:00:00Z');
+  expect((await p.do('run')).ran).toEqual(['a']);
+});
+
+it('keeps the last good rows of a failed node, blocks its children and warns whoever reads them', async () => {
+  const p = project({
+    ...hives(),
+    ...transform('a', 'FROM hives'),
+    ...transform('b', 'FROM a'),
+    ...transform('c', 'FROM hives'),
+  });
+  await p.do('run');
+  await p.write({ ...hives('3,1\n'), ...transform('a', "SELECT error('no') FROM hives") });
+  expect((await p.attempt('run')).ran).toEqual(['c', 'hives']);
+  expect([(await p.plan('transform.a')).status, (await p.plan('transform.b')).status]).toEqual(['failed', 'blocked']);
+  expect(await p.rows('FROM a')).toEqual(['1 20', '2 35']);
+  expect((await p.do('query "FROM b"')).warnings).toMatch('transform.b is blocked');
+});
+
+it('runs a selection with its stale inputs, and nothing else', async () => {
+  const p = project({
+    ...hives(),
+    ...transform('a', 'FROM hives', 'tags: [x]'),
+    ...transform('b', 'FROM a'),
+    ...transform('c', 'FROM hives'),
+  });
+  expect((await p.do('run --select tag:x')).ran).toEqual(['a', 'hives']);
+  expect((await p.do('run --all --select a+')).ran).toEqual(['a', 'b']);
+  expect((await p.attempt('run --select hivs')).errors).toMatch('Did you mean "source.hives"');
+});
+
+it('lets a CTE take the name of the input that it reads', async () => {
+  const p = project({ ...hives(), ...transform('a', 'WITH hives AS (FROM hives WHERE kg > 30) FROM hives') });
+  await p.do('run');
+  expect(await p.rows('FROM a')).toEqual(['2 35']);
+});
+
+it('stores the nodes that had finished when it is cancelled', async () => {
+  const p = project({ ...hives(), ...transform('a', 'FROM hives') });
+  const controller = new AbortController();
+  const onEvent = (event) => event.type === 'finished' && controller.abort();
+  expect((await run(p.workspace, { mode: 'stale' }, { signal: controller.signal, onEvent })).cancelled).toBe(true);
+  expect((await p.do('run')).ran).toEqual(['a']);
+});
+
+it('builds a result again when its file is cut short, and collects those of old runs', async () => {
+  const p = project(transform('a', 'SELECT 0'));
+  await p.do('run');
+  const [{ id }] = (await p.record('transform.a')).result!.segments;
+  await p.workspace.store.write({ segments: [{ id, bytes: new Blob(['cut']) }], heads: {} });
+  expect(await p.do('run')).toMatchObject({ ran: ['a'], warnings: expect.stringContaining('damaged') });
+  for (let i = 0; i < KEPT_COMMITS; i += 1) await p.do('run --all');
+  expect(await p.workspace.store.readSegment(id)).toBeUndefined();
+});
+
+describe('random edits on random graphs', () => {
+  it.each([1, 2, 3])(
+    'leave every table equal to a build from scratch, running only what must run (seed %i)',
+    async (seed) => {
+      const random = seeded(seed);
+      const data = () => Array.from({ length: 1 + random(4) }, () => random(6));
+      const definition = (index) => ({ inputs: [...new Set([random(index), random(index)])], modulus: 2 + random(3) });
+      const model = Array.from({ length: 7 }, (_, i) => (i < 2 ? { values: data() } : definition(i))) as {
+        values?;
+        inputs?;
+        modulus?;
+      }[];
+      const filesOf = (i, comment = '') => {
+        const { values, inputs, modulus } = model[i];
+        if (values) return { [`data/n${i}.csv`]: `v\n${values.join('\n')}\n`, ...source(`n${i}`) };
+        return transform(
+          `n${i}`,
+          `SELECT DISTINCT v % ${modulus} AS v ${comment} FROM (${inputs.map((j) => `FROM n${j}`).join(' UNION ALL ')})`,
+        );
+      };
+      const rowsOf = (i): number[] =>
+        (model[i].values ?? [...new Set(model[i].inputs.flatMap(rowsOf).map((v) => v % model[i].modulus))]).toSorted();
+      const basisOf = (i) => JSON.stringify([model[i], model[i].inputs?.map(rowsOf)]);
+
+      const p = project(Object.assign({}, ...model.map((_, i) => filesOf(i))));
+      let built: string[] = [];
+      for (let step = 0; step < 10; step += 1) {
+        const due = model.flatMap((_, i) => (basisOf(i) === built[i] ? [] : `n${i}`));
+        expect((await p.do('run')).ran).toEqual(due);
+        built = model.map((_, i) => basisOf(i));
+        const stored = await p.rows(
+          `FROM (${model.map((_, i) => `SELECT ${i}, v FROM n${i}`).join(' UNION ALL ')}) ORDER BY ALL`,
+        );
+        expect(stored).toEqual(model.flatMap((_, i) => rowsOf(i).map((v) => `${i} ${v}`)));
+
+        for (const i of [random(7), random(7)]) {
+          if (random(4) > 0) model[i] = i < 2 ? { values: data() } : definition(i);
+          await p.write(filesOf(i, `/* ${step} */`));
+        }
+      }
+    },
+  );
+});
