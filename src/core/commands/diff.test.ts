@@ -47,6 +47,15 @@ it('compares two runs, and two environments, whatever the files now say', async 
   expect((await enter('diff total --from production --to dev')).table.rows).toEqual([['changed', 'all', '30 → 3']]);
 });
 
+it('matches rows on the columns of a uniqueness rule before any guess', async () => {
+  const { workspace, enter } = await project();
+  const rule =
+    'kind: rule\nname: unique\ninputs: [{ref: transform.lines}]\nrule: {type: uniqueness, columns: [amount]}\n';
+  await workspace.files.write('seeknal/unique.yml', rule);
+
+  expect((await enter('diff lines')).data.nodes[0].key).toEqual(['amount']);
+});
+
 it('names tables that are new or gone, and fails for one that cannot be computed', async () => {
   const { workspace, enter } = await project();
   await workspace.files.remove('seeknal/other.yml');

@@ -13,6 +13,7 @@ import { showPreviewView } from '../../state/view';
 import { Badge } from '../../ui/Badge';
 import { Button } from '../../ui/Button';
 import { PaneTools } from '../../ui/PaneTools';
+import { DoubtBadge } from '../preview/DoubtBadge';
 import type { ViewProps } from '../preview/views';
 import { WithRows } from '../preview/WithRows';
 import { backfill, backfillLabel, BackfillStatus, useBackfillLeft, type Times } from './Backfill';
@@ -83,6 +84,7 @@ function Slices({ node, options, onEdit }: { node: Node; options: Incremental; o
       ) : (
         <Badge tone={isFresh ? 'success' : 'warning'}>{isFresh ? 'Stored' : 'Stored, not fresh'}</Badge>
       )}
+      {record?.result && !range && <DoubtBadge id={node.id} result={record.result} />}
       <span className={styles.facts} role="status">
         {(range || timeless) && `${range ? describeRange(range) : timeless}: `}
         {count(rows, 'row')}

@@ -11,6 +11,7 @@ import { Badge, type Tone } from '../../ui/Badge';
 import { Banner } from '../../ui/Banner';
 import { Button } from '../../ui/Button';
 import { EmptyState } from '../../ui/EmptyState';
+import { DoubtBadge } from './DoubtBadge';
 import styles from './PreviewPane.module.css';
 import { useShownRows, type Origin } from './shown-rows';
 
@@ -88,9 +89,12 @@ export function WithRows({ id, children }: { id: string; children(props: RowsPro
   const { word, tone, meaning } = ORIGINS[origin];
   const built = origin === 'stored' && record?.builtAt ? ` Built ${new Date(record.builtAt).toLocaleString()}.` : '';
   const badge = (
-    <span data-origin={origin} title={meaning + built}>
-      <Badge tone={tone}>{word}</Badge>
-    </span>
+    <>
+      <span data-origin={origin} title={meaning + built}>
+        <Badge tone={tone}>{word}</Badge>
+      </span>
+      <DoubtBadge id={id} result={result} />
+    </>
   );
   return (
     <>

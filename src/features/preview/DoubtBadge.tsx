@@ -1,0 +1,22 @@
+import type { ReactNode } from 'react';
+import type { Result, SliceDoubt } from '../../core/store/manifest';
+import { count } from '../../core/words';
+import { useProject } from '../../state/project';
+import { Badge } from '../../ui/Badge';
+
+/** Worst first. */
+const DOUBTS: readonly [SliceDoubt, string][] = [
+  ['differs', 'unlike a full load'],
+  ['outdated', 'outdated'],
+  ['unverified', 'unverified'],
+];
+
+/** Even a fresh node may hold incremental history, or be built on some, that does not equal a full load. */
+export function DoubtBadge({ id, result }: { id: string; result: Result }): ReactNode {
+  const upstream = useProject(({ survey }) => survey?.plan.nodes.get(id)?.flags.includes('upstream'));
+  const [worst] = DOUBTS.flatMap(([doubt, words]) => {
+    const total = result.slices?.filter((slice) => slice.doubt === doubt).length ?? 0;
+    return total > 0 ? `${count(total, 'slice')} ${words}` : [];
+  });
+  return (worst || upstream) && <Badge tone="warning">{worst ?? 'Slices in doubt upstream'}</Badge>;
+}
