@@ -1,51 +1,64 @@
 /** The SQL that loads a file once its types are known. The engine detects nothing. */
-import { quoteText } from '../sql/quote';
+import type { Bytes, Session } from '../ports';
+import { quoteName, quoteText } from '../sql/quote';
 import { positionsOf } from './grid/grid';
 import { castLiteral } from './json/literals';
-import type { Evidence, Field, PlainCsv, Reading } from './model';
-import type { Shape } from './values/shapes';
+import type { Evidence, PlainCsv, Reading, RegularRows } from './model';
+import { isPlain } from './plain-csv';
 
-const NEEDS_REWRITE: readonly Shape[] = ['formatted', 'padded', 'marker', 'error', 'nan', 'infinity', 'doubtful'];
 const LEAST_LINE_LIMIT = 2 ** 16;
 const BUFFER = 2 ** 23;
 
-function isPlain({ seen }: Field, { type, pinned, decimal, unguard }: Reading): boolean {
-  if (type === 'VARCHAR') return !(unguard && seen.guarded);
-  if (pinned || NEEDS_REWRITE.some((shape) => seen[shape])) return false;
-  return !(decimal === ',' && seen['dot-three']) && !(seen.exponent && type !== 'DOUBLE');
+/** All that decides what the engine makes of a file that it reads as it is. */
+export interface DirectLoad extends RegularRows {
+  delimiter: string;
+  lineLimit: number;
+  /** For each position in a row, its column. */
+  columns: ({ name: string; type: string } | null)[];
 }
 
-/** Whether the engine, reading the file as it is, would get the very values that a rewrite gives. */
-export function loadsAsItIs({ layout, fields }: Evidence, readings: readonly Reading[]): boolean {
-  return layout.regular !== undefined && fields.every((field, i) => isPlain(field, readings[i]!));
+const lineLimitFor = (longestLine: number): number => Math.max(LEAST_LINE_LIMIT, longestLine + 16);
+
+/** Undefined unless the engine, reading the file as it is, would get the very values that a rewrite gives. */
+export function directLoad(evidence: Evidence, readings: readonly Reading[]): DirectLoad | undefined {
+  const { regular, dialect, frame } = evidence.layout;
+  if (!regular || !evidence.fields.every((field, i) => isPlain(field, readings[i]!))) return undefined;
+  const columns: DirectLoad['columns'] = frame!.names.map(() => null);
+  positionsOf(evidence).forEach(
+    (position, i) => (columns[position] = { name: readings[i]!.name, type: readings[i]!.type }),
+  );
+  return { ...regular, delimiter: dialect!.delimiter, lineLimit: lineLimitFor(evidence.longestLine), columns };
 }
 
-function readCsv(path: string, types: readonly string[], size: number, longestLine: number, dialect: string): string {
+async function readCsv(
+  session: Session,
+  bytes: Bytes,
+  types: string[],
+  lineLimit: number,
+  dialect: string,
+): Promise<string> {
   const columns = types.map((type, position) => `c${position}: ${quoteText(type)}`);
-  const lineLimit = Math.max(LEAST_LINE_LIMIT, longestLine + 16);
   // The default buffer of 32 MB costs more to allocate than a small file does to read.
-  const buffer = Math.max(lineLimit * 2, Math.min(size + 1, BUFFER));
-  return `read_csv(${quoteText(path)}, auto_detect = false, columns = {${columns.join(', ')}}, quote = '"', escape = '"',
-    max_line_size = ${lineLimit}, buffer_size = ${buffer}, compression = 'none', ${dialect})`;
+  const buffer = Math.max(lineLimit * 2, Math.min(bytes.size + 1, BUFFER));
+  return `read_csv(${quoteText(await session.mount(bytes))}, auto_detect = false, header = false,
+    columns = {${columns.join(', ')}}, quote = '"', escape = '"', ${dialect},
+    max_line_size = ${lineLimit}, buffer_size = ${buffer}, compression = 'none')`;
 }
 
-const lineEnd = (end: string): string => `new_line = '${end === '\n' ? '\\n' : '\\r\\n'}'`;
-
-/** A query with one column for each reading. */
-export function selectAsItIs(path: string, size: number, evidence: Evidence, readings: readonly Reading[]): string {
-  const { dialect, frame, regular } = evidence.layout;
-  const positions = positionsOf(evidence);
-  const types = frame!.names.map(() => 'VARCHAR');
-  positions.forEach((position, i) => (types[position] = readings[i]!.type));
-  const options = `delim = ${quoteText(dialect!.delimiter)}, header = ${frame!.header}, ${lineEnd(regular!)}`;
-  const items = positions.map((position) => `c${position}`);
-  return `SELECT ${items.join(', ')} FROM ${readCsv(path, types, size, evidence.longestLine, options)}`;
+export async function selectDirect(session: Session, bytes: Bytes, load: DirectLoad): Promise<string> {
+  const { start, end, crlf, delimiter, lineLimit, columns } = load;
+  const types = columns.map((column) => column?.type ?? 'VARCHAR');
+  const dialect = `delim = ${quoteText(delimiter)}, new_line = '${crlf ? '\\r\\n' : '\\n'}'`;
+  const items = columns.flatMap((column, position) => (column ? `c${position} AS ${quoteName(column.name)}` : []));
+  return `SELECT ${items.join(', ')} FROM ${await readCsv(session, bytes.slice(start, end), types, lineLimit, dialect)}`;
 }
 
-export function selectRewritten(path: string, { bytes, longestLine }: PlainCsv, readings: readonly Reading[]): string {
+export async function selectRewritten(session: Session, csv: PlainCsv, readings: readonly Reading[]): Promise<string> {
   const isNested = ({ fields, items }: Reading): boolean => (fields ?? items) !== undefined;
   const types = [...readings.map((reading) => (isNested(reading) ? 'VARCHAR' : reading.type)), 'VARCHAR'];
-  const options = `delim = ',', header = false, allow_quoted_nulls = false, ${lineEnd('\n')}`;
-  const items = readings.map((reading, i) => (isNested(reading) ? castLiteral(`c${i}`, reading) : `c${i}`));
-  return `SELECT ${items.join(', ')} FROM ${readCsv(path, types, bytes.size, longestLine, options)}`;
+  const dialect = `delim = ',', new_line = '\\n', allow_quoted_nulls = false`;
+  const items = readings.map(
+    (reading, i) => `${isNested(reading) ? castLiteral(`c${i}`, reading) : `c${i}`} AS ${quoteName(reading.name)}`,
+  );
+  return `SELECT ${items.join(', ')} FROM ${await readCsv(session, csv.bytes, types, lineLimitFor(csv.longestLine), dialect)}`;
 }

@@ -5,6 +5,8 @@ import { UserError } from '../diagnostic';
 import { CsvSplitter } from './grid/csv-splitter';
 import { cellsOf } from './grid/row';
 import { JsonParser, jsonText } from './json/parser';
+import { mergeFields } from './merge';
+import type { Field } from './model';
 import { Tally } from './values/tally';
 
 const SEED = 20_260_115;
@@ -24,12 +26,16 @@ const VALUE = fc.oneof(
 it('skimming bytes finds the evidence that reading text does', () => {
   fc.assert(
     fc.property(fc.array(VALUE.filter(Boolean), { maxLength: 12 }), (values) => {
-      const [skimmed, whole] = [new Tally(), new Tally()];
+      const skimmed = new Tally();
+      const fields: [string, Field[]][] = [['', [skimmed.toField('x')]]];
       values.forEach((value, line) => {
         if (!skimmed.skim(encoder.encode(value), 0, value.length)) skimmed.add(value, line);
-        whole.add(value, line);
+        // A fresh tally knows no shape, so it skims nothing.
+        const alone = new Tally();
+        alone.add(value, line);
+        fields.push(['', [alone.toField('x')]]);
       });
-      expect(skimmed.toField('x')).toEqual(whole.toField('x'));
+      expect(mergeFields([['', [skimmed.toField('x')]]])).toEqual(mergeFields(fields));
     }),
     { seed: SEED, numRuns: 3000 },
   );
@@ -72,14 +78,16 @@ it('gives the same table whether the engine reads a file as it is or after a rew
   const write = (text: string) => (/[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
   await fc.assert(
     fc.asyncProperty(
-      fc.array(fc.array(cell, { minLength: 6, maxLength: 6 }), { maxLength: 2 }),
+      fc.array(fc.array(cell, { minLength: 6, maxLength: 6 }), { minLength: 2, maxLength: 2 }),
       fc.constantFrom('\n', '\r\n'),
       async (rows, end) => {
-        const text = [[...'abcdef'], ...rows].map((row) => row.map(write).join() + end).join('');
+        const lines = [[...'abcdef'], ...rows].map((row) => row.map(write).join() + end);
         const params = { header: true, skip: 0, delimiter: ',', escape: '"' };
-        const { types, rows: direct } = await read(text, 'in.csv', params);
-        // A last blank line is enough to need a rewrite.
-        expect(await read(text + end, 'in.csv', params)).toMatchObject({ types, rows: direct });
+        const { types, rows: direct } = await read(lines.join(''), 'in.csv', params);
+        // A blank line between the rows is enough to need a rewrite.
+        const { evidence, ...rewritten } = await read(lines.join(end), 'in.csv', params);
+        expect(rewritten).toMatchObject({ types, rows: direct });
+        expect(evidence.rows > 1 && evidence.layout.regular).toBeFalsy();
       },
     ),
     { seed: SEED, numRuns: 60 },

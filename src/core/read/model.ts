@@ -9,7 +9,7 @@ import type { ReadOptions } from './options';
 import type { Shape } from './values/shapes';
 
 /** Evidence is stored with each slice. Raise this when a scan would find something else, so files are scanned again. */
-export const EVIDENCE_VERSION = 1;
+export const EVIDENCE_VERSION = 2;
 
 export type Format = 'csv' | 'json' | 'parquet' | 'excel';
 
@@ -70,6 +70,13 @@ export interface Frame {
   trim: boolean;
 }
 
+/** The bytes that hold all of a file's rows and nothing else, when the engine splits those exactly as we do. */
+export interface RegularRows {
+  start: number;
+  end: number;
+  crlf: boolean;
+}
+
 export interface Layout {
   format: Format;
   gzip?: boolean;
@@ -78,8 +85,7 @@ export interface Layout {
   frame?: Frame;
   sheet?: string;
   sheets?: string[];
-  /** The line end of a file whose rows the engine splits exactly as we do. */
-  regular?: '\n' | '\r\n';
+  regular?: RegularRows;
 }
 
 export interface Evidence {

@@ -1,34 +1,68 @@
-import type { PlainCsv } from './model';
+import type { Field, PlainCsv, Reading } from './model';
+import type { Shape } from './values/shapes';
 
-const FLUSH_AT = 2 ** 20;
+const NEEDS_CONVERSION: readonly Shape[] = ['formatted', 'padded', 'marker', 'error', 'nan', 'infinity', 'doubtful'];
+const PART = 2 ** 20;
+const [LF, SPACE, QUOTE, COMMA] = [10, 32, 34, 44];
+const encoder = new TextEncoder();
+
+/** Whether all of a file's values in a column are already spelled as the engine reads the column's type. */
+export function isPlain({ seen }: Field, { type, pinned, decimal, unguard }: Reading): boolean {
+  if (type === 'VARCHAR') return !(unguard && seen.guarded);
+  if (pinned || NEEDS_CONVERSION.some((shape) => seen[shape])) return false;
+  return !(decimal === ',' && seen['dot-three']) && !(seen.exponent && type !== 'DOUBLE');
+}
 
 /** Collects converted rows. An unquoted empty cell is NULL, and the last comma keeps a row of one NULL from being blank. */
 export class PlainCsvWriter {
   private readonly parts: Blob[] = [];
-  private text = '';
+  private buffer = new Uint8Array(2 ** 12);
+  private at = 0;
   private lineStart = 0;
-  private longest = 0;
+  private longestLine = 0;
 
   cell(value: string | null): void {
-    if (value === null) this.text += ',';
-    else this.text += value === '' || /[",\r\n]/.test(value) ? `"${value.replaceAll('"', '""')}",` : `${value},`;
+    // A UTF-16 unit takes up to three bytes, and the quotes, the comma and the line end four more.
+    this.reserve((value?.length ?? 0) * 3 + 4);
+    if (value !== null && !this.copyAscii(value)) {
+      this.at += encoder.encodeInto(`"${value.replaceAll('"', '""')}"`, this.buffer.subarray(this.at)).written;
+    }
+    this.buffer[this.at++] = COMMA;
   }
 
   endRow(): void {
-    this.text += '\n';
-    this.longest = Math.max(this.longest, this.text.length - this.lineStart);
-    if (this.text.length >= FLUSH_AT) this.flush();
-    this.lineStart = this.text.length;
+    this.buffer[this.at++] = LF;
+    this.longestLine = Math.max(this.longestLine, this.at - this.lineStart);
+    if (this.at >= PART) this.flush();
+    this.lineStart = this.at;
   }
 
   finish(): PlainCsv {
     this.flush();
-    // A character takes up to three bytes for each of its UTF-16 units.
-    return { bytes: new Blob(this.parts), longestLine: this.longest * 3 };
+    return { bytes: new Blob(this.parts), longestLine: this.longestLine };
+  }
+
+  /** Most values need no quotes and no encoder, and copying those by hand is several times faster. */
+  private copyAscii(value: string): boolean {
+    const { buffer, at } = this;
+    for (let i = 0; i < value.length; i += 1) {
+      const char = value.charCodeAt(i);
+      if (char < SPACE || char > 127 || char === QUOTE || char === COMMA) return false;
+      buffer[at + i] = char;
+    }
+    this.at += value.length;
+    return value.length > 0;
+  }
+
+  private reserve(size: number): void {
+    if (this.at + size <= this.buffer.length) return;
+    const larger = new Uint8Array(2 * (this.at + size));
+    larger.set(this.buffer.subarray(0, this.at));
+    this.buffer = larger;
   }
 
   private flush(): void {
-    this.parts.push(new Blob([this.text]));
-    this.text = '';
+    this.parts.push(new Blob([this.buffer.subarray(0, this.at)]));
+    this.at = 0;
   }
 }

@@ -3,12 +3,13 @@ import { UserError } from '../diagnostic';
 import type { Bytes, Files, Session } from '../ports';
 import { quoteName, quoteText } from '../sql/quote';
 import { selectAs } from '../sql/select';
-import type { Column, Table } from '../table';
+import { sameColumns, type Column, type Table } from '../table';
 import { closest } from '../words';
 import { localConverter } from './converter';
-import { loadsAsItIs, selectAsItIs, selectRewritten } from './csv-sql';
+import { directLoad, selectDirect, selectRewritten, type DirectLoad } from './csv-sql';
 import { decide, type Decision } from './decide';
-import type { Converter, Evidence, Field, FileNote, Reading, Watch } from './model';
+import { headStart } from './head-start';
+import type { Converter, DataFile, Evidence, Field, FileNote, Reading, Watch } from './model';
 import { named, uniqueNames } from './names';
 import type { ReadOptions } from './options';
 
@@ -69,8 +70,8 @@ export function schemaOf(files: ReadonlyMap<string, Evidence>, options: ReadOpti
 export class Reader {
   private readonly context: ReaderContext;
   private readonly converter: Converter;
-  /** Parquet files, which are loaded to learn their columns. */
-  private readonly imported = new Map<string, Table>();
+  /** Tables that a scan has already made: of a Parquet file to learn its columns, and of a CSV on a guess. */
+  private readonly loaded = new Map<string, { table: Table; load?: DirectLoad }>();
 
   constructor(context: ReaderContext) {
     this.context = context;
@@ -79,10 +80,10 @@ export class Reader {
 
   scan(path: string, watch: Watch): Promise<Evidence> {
     return this.withFile(path, async (bytes) => {
-      const evidence = await this.converter.scan({ path, bytes, options: this.context.options }, watch);
+      const evidence = await this.scanWhileLoading({ path, bytes, options: this.context.options }, watch);
       if (evidence.layout.format !== 'parquet') return evidence;
       const table = await this.context.session.importParquet(bytes);
-      this.imported.set(path, table);
+      this.loaded.set(path, { table });
       const [[rows] = []] = await this.context.session.query(`SELECT count(*) FROM ${table.sql}`);
       const toField = ({ name, type }: Column): Field => ({
         name,
@@ -97,6 +98,18 @@ export class Reader {
     });
   }
 
+  private async scanWhileLoading(file: DataFile, watch: Watch): Promise<Evidence> {
+    const { session, converter } = this.context;
+    // On one thread there is nothing to gain, and a wrong guess would only cost time.
+    const guess = converter && (await headStart(session, converter, file));
+    try {
+      return await this.converter.scan(file, watch);
+    } finally {
+      const table = await guess?.table;
+      if (guess && table) this.loaded.set(file.path, { table, load: guess.load });
+    }
+  }
+
   /** A new table of the file's rows, in the schema's columns. */
   load(path: string, evidence: Evidence, schema: Schema, watch: Watch): Promise<Table> {
     const { session, options } = this.context;
@@ -105,15 +118,20 @@ export class Reader {
     return this.withFile(path, async (bytes) => {
       const readings = readingsFor(evidence, schema);
       if (evidence.layout.format === 'parquet') return this.loadParquet(path, bytes, schema);
-      let query: string;
-      if (loadsAsItIs(evidence, readings))
-        query = selectAsItIs(await session.mount(bytes), bytes.size, evidence, readings);
-      else {
-        const plain = await this.converter.rewrite({ path, bytes, options }, evidence, readings, watch);
-        query = selectRewritten(await session.mount(plain.bytes), plain, readings);
-      }
-      const names = readings.map(({ name }) => quoteName(name)).join(', ');
-      return session.createTable(this.select(path, { sql: `(${query}) AS rows(${names})`, columns: readings }, schema));
+      const direct = directLoad(evidence, readings);
+      const guess = this.loaded.get(path);
+      this.loaded.delete(path);
+      if (guess && JSON.stringify(guess.load) === JSON.stringify(direct))
+        return this.inColumns(path, guess.table, schema);
+      if (guess) await session.drop(guess.table);
+      const query = direct
+        ? await selectDirect(session, bytes, direct)
+        : await selectRewritten(
+            session,
+            await this.converter.rewrite({ path, bytes, options }, evidence, readings, watch),
+            readings,
+          );
+      return session.createTable(this.select(path, { sql: `(${query})`, columns: readings }, schema));
     });
   }
 
@@ -125,10 +143,14 @@ export class Reader {
   }
 
   private async loadParquet(path: string, bytes: Bytes, schema: Schema): Promise<Table> {
+    const table = this.loaded.get(path)?.table ?? (await this.context.session.importParquet(bytes));
+    this.loaded.delete(path);
+    return this.inColumns(path, table, schema);
+  }
+
+  private async inColumns(path: string, table: Table, schema: Schema): Promise<Table> {
     const { session } = this.context;
-    const table = this.imported.get(path) ?? (await session.importParquet(bytes));
-    this.imported.delete(path);
-    if (JSON.stringify(table.columns) === JSON.stringify(schema.columns)) return table;
+    if (sameColumns(table.columns, schema.columns)) return table;
     const widened = await session.createTable(this.select(path, table, schema));
     await session.drop(table);
     return widened;

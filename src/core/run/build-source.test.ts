@@ -4,6 +4,7 @@ import { testTables } from '../../testing/tables';
 import { testWorkspace } from '../../testing/workspace';
 import { execute } from '../commands/execute';
 import { applyRepair } from '../edit/repair';
+import { evaluator } from '../inspect/evaluate';
 import { survey } from '../plan/survey';
 import { localConverter } from '../read/converter';
 
@@ -124,4 +125,18 @@ it('equals reading every file afresh, whatever came and went', async () => {
     }),
     { seed: 3, numRuns: 4 },
   );
+});
+
+it.each([
+  ['', 'BIGINT', '7'],
+  ['2.5,z\n', 'DOUBLE', '2.5'],
+  ['0x10,z\n', 'VARCHAR', '0x10'],
+])('keeps the load that began on a guess only when the last rows (%j) agree with it', async (last, type, value) => {
+  const { workspace } = project({ 'data/1.csv': `n,pad\n${`7,${'x'.repeat(1000)}\n`.repeat(5000)}${last}` });
+  const surveyed = await survey(workspace);
+  const { result } = await evaluator(workspace).result(surveyed, surveyed.project.nodes.get('source.days')!);
+  const [session] = await testTables();
+
+  expect(result!.columns[0]!.type).toBe(type);
+  expect((await session.query(`SELECT n FROM ${(await session.open(result!)).sql}`)).at(-1)).toEqual([value]);
 });

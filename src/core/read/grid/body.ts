@@ -29,8 +29,6 @@ export class Lines {
 /** Passes on the rows of data, and keeps account of the others: blank rows, repeated headers and footers. */
 export class Body {
   rows = 0;
-  /** Whether any row was held back. */
-  hasOthers = false;
   private readonly frame: Frame;
   private readonly skipEnd: number;
   private readonly visit: Visit;
@@ -60,9 +58,8 @@ export class Body {
     else if (this.skipEnd >= 0 || this.mayBeFooter(row, first)) this.hold(row);
     else {
       if (this.held.length > 0) for (const held of this.held.splice(0)) this.pass(held, held.firstFilled());
-      return this.pass(row, first);
+      this.pass(row, first);
     }
-    this.hasOthers = true;
   };
 
   private hold(row: Row): void {

@@ -20,6 +20,9 @@ export class CsvSplitter implements Row {
   line = 1;
   width = 0;
   longestLine = 0;
+  /** Where the row starts and where the next does, in bytes of the whole text. */
+  start = 0;
+  end = 0;
   readonly lineEnds = { lf: false, crlf: false, cr: false };
   /** Whether spaces stand outside the quotes of some value. */
   hasPaddedQuotes = false;
@@ -60,6 +63,8 @@ export class CsvSplitter implements Row {
     while (this.rowStart < this.bytes.length) {
       const next = this.splitRow(piece === undefined);
       if (next === UNFINISHED) return;
+      this.start = this.end;
+      this.end += next - this.rowStart;
       if (this.line >= this.firstLine) visit(this);
       if (next - this.rowStart > this.longestLine) this.longestLine = next - this.rowStart;
       this.line += this.breaksInRow + 1;
@@ -117,7 +122,9 @@ export class CsvSplitter implements Row {
     let open = start;
     while (open < size && bytes[open] === SPACE) open += 1;
     if (open === size || bytes[open] !== quote) return NOT_A_QUOTE;
-    let [close, breaks, quoting] = [open + 1, 0, QUOTED];
+    let close = open + 1;
+    let breaks = 0;
+    let quoting = QUOTED;
     for (; close < size; close += 1) {
       const byte = bytes[close]!;
       if (byte === escape || (byte === quote && close + 1 < size && bytes[close + 1] === quote)) {
@@ -148,7 +155,8 @@ export class CsvSplitter implements Row {
 
   text(position: number): string {
     if (position >= this.width) return '';
-    const [start, end] = [this.starts[position]!, this.ends[position]!];
+    const start = this.starts[position]!;
+    const end = this.ends[position]!;
     const text = this.ascii?.slice(start, end) ?? decoder.decode(this.bytes.subarray(start, end));
     if (this.quoting[position] !== ESCAPED) return text;
     const { quote, escape } = this.dialect;

@@ -1,9 +1,10 @@
 import { textPieces } from '../chunks';
-import type { DataFile, Evidence, Layout, PlainCsv, Reading, Watch } from '../model';
+import type { DataFile, Evidence, Layout, PlainCsv, Reading, RegularRows, Watch } from '../model';
 import { detectDialect, sampleRows, type Sample } from './csv-dialect';
 import { CsvSplitter } from './csv-splitter';
 import { findFrame } from './frame';
 import { rewriteGrid, scanGrid, type RowStream } from './grid';
+import type { Row } from './row';
 
 const SAMPLE_LENGTH = 2 ** 19;
 
@@ -25,21 +26,36 @@ function streamOf(splitter: CsvSplitter, { bytes }: DataFile, layout: Layout, wa
   };
 }
 
-/** The engine's own reader is strict CSV in UTF-8, with one kind of line end. */
-function regularLineEnd(splitter: CsvSplitter, { gzip, encoding, dialect, frame }: Layout): Layout['regular'] {
-  const { lf, crlf, cr } = splitter.lineEnds;
-  const isStrict = dialect?.quote === '"' && dialect.escape === '"' && !splitter.hasPaddedQuotes;
-  if (
-    gzip ||
-    encoding !== 'utf-8' ||
-    frame?.line !== 1 ||
-    frame.bodyLine > 1 + Number(frame.header) ||
-    frame.trim ||
-    !isStrict
-  )
-    return undefined;
-  if (splitter.strayQuoteLine || cr || (lf && crlf)) return undefined;
-  return crlf ? '\r\n' : '\n';
+/** Follows the rows of data for as long as they are of one width, with nothing between them. */
+class Stretch {
+  private readonly splitter: CsvSplitter;
+  private readonly width: number;
+  private start: number | undefined;
+  private end = 0;
+  private isBroken = false;
+
+  constructor(splitter: CsvSplitter, width: number) {
+    this.splitter = splitter;
+    this.width = width;
+  }
+
+  readonly add = (row: Row): void => {
+    const { splitter } = this;
+    if (this.start === undefined) this.start = this.end = splitter.start;
+    if (row !== splitter || splitter.width !== this.width || splitter.start !== this.end) this.isBroken = true;
+    this.end = splitter.end;
+  };
+
+  /** The engine's own reader is for strict CSV in UTF-8, with one kind of line end. */
+  regularRows(fileSize: number, { gzip, encoding, dialect, frame }: Layout): RegularRows | undefined {
+    const { splitter, start, end } = this;
+    const { lf, crlf, cr } = splitter.lineEnds;
+    const isStrict = dialect?.quote === '"' && dialect.escape === '"' && !splitter.hasPaddedQuotes;
+    if (this.isBroken || start === undefined || gzip || encoding !== 'utf-8' || frame?.trim) return undefined;
+    if (!isStrict || splitter.strayQuoteLine || cr || (lf && crlf)) return undefined;
+    const byteOrderMark = fileSize - splitter.end;
+    return { start: byteOrderMark + start, end: byteOrderMark + end, crlf };
+  }
 }
 
 export async function scanCsv(file: DataFile, detected: Layout, watch: Watch): Promise<Evidence> {
@@ -53,7 +69,8 @@ export async function scanCsv(file: DataFile, detected: Layout, watch: Watch): P
     await stream(() => undefined);
     return { layout: detected, rows: 0, longestLine: 0, fields: [], notes: [] };
   }
-  const { frame, isRectangle, notes, ...table } = await scanGrid(stream, found.frame, file.options, false);
+  const stretch = new Stretch(splitter, found.frame.names.length);
+  const { frame, notes, ...table } = await scanGrid(stream, found.frame, file.options, { onRow: stretch.add });
   const layout: Layout = { ...detected, dialect, frame };
   if (splitter.strayQuoteLine) {
     const cause = 'A value on this line goes on after its closing quote, so it is read as written, quotes and all.';
@@ -61,7 +78,7 @@ export async function scanCsv(file: DataFile, detected: Layout, watch: Watch): P
   }
   return {
     ...table,
-    layout: { ...layout, regular: isRectangle ? regularLineEnd(splitter, layout) : undefined },
+    layout: { ...layout, regular: stretch.regularRows(file.bytes.size, layout) },
     longestLine: splitter.longestLine,
     notes: [...found.notes, ...notes],
   };

@@ -16,8 +16,6 @@ export type RowStream = (visit: Visit) => Promise<void>;
 
 export interface GridScan extends Pick<Evidence, 'rows' | 'fields' | 'notes'> {
   frame: Frame;
-  /** Whether every line after the header is a row of the header's width. */
-  isRectangle: boolean;
 }
 
 function checkNoExtraValues(row: Row, width: number): void {
@@ -28,25 +26,24 @@ function checkNoExtraValues(row: Row, width: number): void {
   });
 }
 
-/** A sheet has no width of its own, so its rows are `ragged` as a matter of course. */
+/** A sheet has no width of its own, so its rows are `ragged` as a matter of course. `onRow` sees each row of data. */
 export async function scanGrid(
   stream: RowStream,
   frame: Frame,
   options: ReadOptions,
-  ragged: boolean,
+  { ragged = false, onRow }: { ragged?: boolean; onRow?: Visit },
 ): Promise<GridScan> {
   const tallies = frame.names.map(() => new Tally());
   const short = new Lines();
-  let isRectangle = true;
   const body = new Body(frame, options.skipEnd, (row) => {
     if (row.width !== tallies.length) {
-      isRectangle = false;
       if (ragged) checkColumnCount(row.width, row.line);
       if (ragged) while (tallies.length < row.width) tallies.push(new Tally());
       else if (row.width > tallies.length) checkNoExtraValues(row, tallies.length);
       else if (!frame.header || frame.names.slice(row.width).some(Boolean)) short.add(row.line);
     }
     row.tally(tallies);
+    onRow?.(row);
   });
   await stream(body.push);
   const written = tallies.map((_, position) => unguardFormula(frame.names[position] ?? ''));
@@ -60,7 +57,6 @@ export async function scanGrid(
     rows: body.rows,
     fields: fields.filter(isUsed),
     notes,
-    isRectangle: isRectangle && !body.hasOthers,
   };
 }
 
@@ -77,7 +73,10 @@ export async function rewriteGrid(
   options: ReadOptions,
 ): Promise<PlainCsv> {
   const frame = evidence.layout.frame!;
-  const columns = positionsOf(evidence).map((position, i) => ({ position, convert: strictConverterOf(readings[i]!) }));
+  const columns = positionsOf(evidence).map((position, i) => ({
+    position,
+    convert: strictConverterOf(evidence.fields[i]!, readings[i]!),
+  }));
   const writer = new PlainCsvWriter();
   const body = new Body(frame, options.skipEnd, (row) => {
     for (const { position, convert } of columns) {

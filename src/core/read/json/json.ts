@@ -19,18 +19,24 @@ class Branch {
   /** The object that last gave this place a value. */
   owner: JsonObject | undefined;
 
+  private readonly depth: number;
+
+  constructor(depth: number) {
+    this.depth = depth;
+  }
+
   add(value: Json, line: number, repeats: Lines): void {
     const { tally } = this;
     if (value === null) return;
-    if (typeof value === 'string' && CLOSING_BRACKET.test(value)) tally.mark('bracket', '', line);
+    if (this.depth > 1 && typeof value === 'string' && CLOSING_BRACKET.test(value)) tally.mark('bracket', '', line);
     if (typeof value === 'string') tally.addString(value, line);
-    else if (typeof value === 'boolean') tally.add(String(value), line);
+    else if (typeof value === 'boolean') tally.add(value ? 'true' : 'false', line);
     else if (value instanceof JsonNumber) {
       if (value.text.charCodeAt(value.text.length - 1) > 57) tally.addNonFinite(value.text, line);
       else tally.addNumber(value.text, line);
     } else if (Array.isArray(value)) {
       tally.mark('list', '[…]', line);
-      this.items ??= new Branch();
+      this.items ??= new Branch(this.depth + 1);
       for (const item of value) this.items.add(item, line, repeats);
     } else {
       tally.mark('object', '{…}', line);
@@ -41,7 +47,7 @@ class Branch {
   addMembers(object: JsonObject, line: number, repeats: Lines): void {
     object.keys.forEach((key, i) => {
       let child = this.children.get(key);
-      if (!child) this.children.set(key, (child = new Branch()));
+      if (!child) this.children.set(key, (child = new Branch(this.depth + 1)));
       if (child.owner === object) repeats.add(line);
       child.owner = object;
       child.add(object.values[i]!, line, repeats);
@@ -91,7 +97,7 @@ function offerRecords(fields: readonly Field[]): Note[] {
 }
 
 export async function scanJson({ bytes, options }: DataFile, layout: Layout, watch: Watch): Promise<Evidence> {
-  const root = new Branch();
+  const root = new Branch(0);
   const [repeats, objects, others] = [new Lines(), new Lines(), new Lines()];
   await readRecords(textPieces(bytes, layout, watch), options, (record, line) => {
     (record instanceof JsonObject ? objects : others).add(line);
@@ -115,7 +121,7 @@ function memberPicker(fields: readonly Field[]): (object: JsonObject) => Json[] 
   const positions = new Map(fields.map((field, position) => [field.key ?? field.name, position]));
   return ({ keys, values }) => {
     const members = Array<Json>(fields.length).fill(null);
-    keys.forEach((key, i) => (members[positions.get(key)!] = values[i]!));
+    for (let i = 0; i < keys.length; i += 1) members[positions.get(keys[i]!)!] = values[i]!;
     return members;
   };
 }
@@ -140,11 +146,9 @@ function encoderOf(field: Field, reading: Reading, nested: boolean): Encode {
         .join(',')}}`;
     };
   }
-  const convert = strictConverterOf(reading);
-  const takesNumbersAsWritten = !reading.pinned && ['BIGINT', 'DOUBLE'].includes(reading.type);
+  const convert = strictConverterOf(field, reading);
   return (value, line) => {
     if (value === null) return null;
-    if (takesNumbersAsWritten && value instanceof JsonNumber) return value.text;
     const text = convert(typeof value === 'string' ? value : jsonText(value), line);
     return nested && text !== null ? quoteLiteral(reading.hasBrackets ? escapeBrackets(text) : text) : text;
   };
@@ -160,7 +164,8 @@ export async function rewriteJson(
   const pick = memberPicker(fields);
   const writer = new PlainCsvWriter();
   await readRecords(textPieces(bytes, layout, watch), options, (record, line) => {
-    pick(asObject(record)).forEach((value, i) => writer.cell(encoders[i]!(value, line)));
+    const members = pick(asObject(record));
+    for (let i = 0; i < members.length; i += 1) writer.cell(encoders[i]!(members[i]!, line));
     writer.endRow();
   });
   return writer.finish();

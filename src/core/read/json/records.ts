@@ -35,7 +35,8 @@ class RecordReader {
     [parser.text, parser.at] = [rest + text, 0];
     const safeEnd = atEnd ? Infinity : parser.text.length - MARGIN;
     for (;;) {
-      const [at, line, state] = [parser.at, parser.line, this.state];
+      const { at, line } = parser;
+      const { state } = this;
       let record: Json | undefined;
       try {
         const isDone = Number.isNaN(parser.peek());
@@ -71,7 +72,7 @@ class RecordReader {
   private stepAtTop(): Json | undefined {
     const { parser } = this;
     FENCE.lastIndex = parser.at;
-    if (FENCE.test(parser.text)) return void (parser.at = FENCE.lastIndex);
+    if (parser.text[parser.at] === '`' && FENCE.test(parser.text)) return void (parser.at = FENCE.lastIndex);
     if (parser.takeComma()) return undefined;
     if (this.options.records && parser.take(OPEN_OBJECT)) return void (this.state = 'keys');
     if (parser.peek() === OPEN_LIST) {

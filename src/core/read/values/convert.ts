@@ -1,7 +1,8 @@
 /** Spells one value as the engine reads its column's type. */
 import { UserError } from '../../diagnostic';
 import { familyOf } from '../../table';
-import type { Reading } from '../model';
+import type { Field, Reading } from '../model';
+import { isPlain } from '../plain-csv';
 import { momentOfNumber, readMoment, readTime } from './dates';
 import { unguardFormula } from './formulas';
 import { fitsBits, readNumber } from './numbers';
@@ -77,7 +78,8 @@ export function converterOf(reading: Reading): Convert {
 }
 
 /** As `converterOf`, but a value that does not fit is an error on its line. */
-export function strictConverterOf(reading: Reading): (text: string, line: number) => string | null {
+export function strictConverterOf(field: Field, reading: Reading): (text: string, line: number) => string | null {
+  if (isPlain(field, reading)) return (text) => text;
   const convert = converterOf(reading);
   return (text, line) => {
     const value = convert(text);

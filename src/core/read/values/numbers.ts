@@ -84,7 +84,6 @@ const significant = (number: string): string => number.replace(/e.*|\D/g, '').re
 
 /** Whether a double gives these digits back. A program that writes exponents may print more of them than it needs. */
 export function fitsDouble(plain: string, hasExponent: boolean): boolean {
-  if (plain.length <= 15) return true;
   const double = Number(plain);
   if (String(double) === plain) return true;
   const digits = significant(plain);

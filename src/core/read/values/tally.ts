@@ -18,6 +18,9 @@ function twoDigits(bytes: Uint8Array, at: number): number {
   return tens >>> 0 > 9 || ones >>> 0 > 9 ? -100_000 : tens * 10 + ones;
 }
 
+/** Lends a short text to the checks that work on bytes. */
+const scratch = new Uint8Array(32);
+
 const isDistant = (year: number): boolean => year < 1678 || year > 2261;
 
 function digitsEnd(bytes: Uint8Array, start: number, end: number): number {
@@ -86,11 +89,18 @@ export class Tally {
     return true;
   }
 
+  private skimMomentText(text: string): boolean {
+    if (text.length < 10 || text.length > scratch.length || text.charCodeAt(4) !== MINUS) return false;
+    for (let i = 0; i < text.length; i += 1) scratch[i] = Math.min(255, text.charCodeAt(i));
+    return this.skimMoment(scratch, 0, text.length);
+  }
+
   /** A cell of text, which may spell anything. */
   add(written: string, line: number): void {
     const text = written.trim();
     if (text !== written) this.mark('padded', written, line);
-    if (text === '' || this.texts > CLEARLY_TEXT || this.addWordOrMoment(text, line)) return;
+    if (text === '' || this.texts > CLEARLY_TEXT || this.skimMomentText(text) || this.addWordOrMoment(text, line))
+      return;
     const number = readNumber(text);
     if (number) this.addSpelled(number, text, line);
     else this.addText(text, line, /^[-+]?\d+$/.test(text) ? 'code' : 'text');
@@ -98,7 +108,7 @@ export class Tally {
 
   /** A JSON string. JSON has no dates, so a string may be one, but its numbers and booleans are text on purpose. */
   addString(text: string, line: number): void {
-    if (this.texts > CLEARLY_TEXT) return;
+    if (this.texts > CLEARLY_TEXT || this.skimMomentText(text)) return;
     if (text === '') this.mark('marker', text, line);
     else if (/^(?:true|false)$/i.test(text)) this.addText(text, line);
     else if (this.addWordOrMoment(text, line)) return;
@@ -181,7 +191,8 @@ export class Tally {
     this.whole = Math.max(this.whole, whole);
     if (at >= 0) this.scale = Math.max(this.scale, plain.length - at - 1);
     if (whole >= 19 && at < 0 && !hasExponent && !fitsBits(plain, 64)) this.mark('huge', text, line);
-    if (!this.examples.has('precise') && !fitsDouble(plain, hasExponent)) this.mark('precise', text, line);
+    if (plain.length > 15 && !this.examples.has('precise') && !fitsDouble(plain, hasExponent))
+      this.mark('precise', text, line);
   }
 
   toField(name: string): Field {

@@ -55,7 +55,7 @@ export async function scanWorkbook({ bytes, options }: DataFile, watch: Watch): 
     const cause = 'A formula in this row was saved without its value, and is read as NULL.';
     notes.push(...rows.uncalculated.note('warning', cause, 'Open the workbook in a spreadsheet and save it again.'));
   }
-  const { frame, rows, fields, notes: gridNotes } = await scanGrid(stream, found.frame, options, true);
+  const { frame, rows, fields, notes: gridNotes } = await scanGrid(stream, found.frame, options, { ragged: true });
   if (sheets.length > 1 && options.sheet === undefined) {
     const cause = `The sheet "${layout.sheet}" is read, of ${listOf(sheets, 10)}.`;
     notes.unshift({ level: 'info', line: 1, cause, fix: 'params.sheet chooses another.' });
