@@ -99,7 +99,7 @@ test('the editor helps to write a transform', async ({ page }) => {
     await expect.poll(() => underlinedLines(page)).toEqual(["FROM ref('source.orders')"]);
     await page.mouse.click(...(await pointAt(page, 'orders')));
     await keyboard.press('ControlOrMeta+.');
-    await expect(page.locator('.action-widget')).toContainText('Add source.orders to inputs');
+    await expect(page.locator('.action-widget').first()).toContainText('Add source.orders to inputs');
     await keyboard.press('Enter');
     await expect.poll(() => underlinedLines(page)).toEqual([]);
   });
