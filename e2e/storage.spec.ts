@@ -83,12 +83,12 @@ test('a full quota, a crashed engine and damaged results are each explained and 
   const setQuota = (quotaSize?: number) =>
     devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(baseURL!).origin, quotaSize });
   const noRoom = page.getByRole('alert').filter({ hasText: 'no storage left' });
-  await setQuota(2_000_000);
-  await seedProject(page, PROJECT);
+  await setQuota(700_000);
+  await seedProject(page, { ...PROJECT, 'notes.txt': '' });
   await run(page);
 
   await test.step('a file that does not fit is not added', async () => {
-    await addFiles(page, { 'large.csv': randomBytes(3_000_000).toString('base64') });
+    await addFiles(page, { 'large.csv': randomBytes(1_000_000).toString('base64') });
     await expect(noRoom).toBeVisible();
     await expect(treeItem(page, 'data/large.csv')).toBeHidden();
     await expect(node(page, 'source.large')).toBeHidden();
@@ -106,13 +106,18 @@ test('a full quota, a crashed engine and damaged results are each explained and 
 
   await test.step('text that does not fit is kept until it does', async () => {
     const unsaved = page.getByText('Your latest edits are not saved');
-    const noise = () => `# ${randomBytes(600_000).toString('base64')}\n`;
-    await addFiles(page, { 'a.yml': noise(), 'b.yml': noise(), 'c.yml': noise(), 'd.yml': noise() });
+    await openFile(page, 'notes.txt');
+    await setEditorText(
+      page,
+      randomBytes(700_000)
+        .toString('base64')
+        .replace(/.{100}/g, '$&\n'),
+    );
     await expect(unsaved).toBeVisible();
     await page.getByRole('button', { name: 'Storage…' }).click();
     await expect(page.getByRole('dialog', { name: 'Storage' })).toContainText(/may evict.*test[\d.]+ \w+\d+ kB/);
     await page.keyboard.press('Escape');
-    await page.getByRole('tree').press('ControlOrMeta+Z');
+    await setEditorText(page, 'A shorter note');
     await expect(unsaved).toBeHidden();
     await setQuota();
   });

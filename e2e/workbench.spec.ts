@@ -186,3 +186,14 @@ test('markup in names, cells and errors stays text', async ({ page }) => {
   await expect(await enter(page, `SELECT error('${markup}')`)).toContainText(`Error: ${markup}`);
   await expect(page.locator('img[src="x"]')).toHaveCount(0);
 });
+
+test('a node that reads the date goes stale at midnight, with the page left open', async ({ page }) => {
+  await page.clock.setSystemTime('2026-03-01T23:00:00Z');
+  await seedProject(page, { 'seeknal/day.yml': transformYaml('day', 'SELECT CURRENT_DATE AS day') });
+  await run(page);
+  await expectStatuses(page, { 'transform.day': 'fresh' });
+
+  await page.clock.setSystemTime('2026-03-02T00:00:01Z');
+
+  await expectStatuses(page, { 'transform.day': 'stale' });
+});

@@ -9,8 +9,11 @@ export type FileChanges = Readonly<Record<string, FileContent | null>>;
 export interface LiveFiles extends Files {
   /** Every file as it now stands. A change makes a new map. */
   snapshot(): ReadonlyMap<string, FileContent>;
-  /** Shows at once, and resolves when all of it is saved. Text that cannot be saved is kept, and tried again. */
-  change(changes: FileChanges): Promise<void>;
+  /**
+   * Shows at once, and resolves when all of it is saved. A change that cannot be saved is taken back, unless the user
+   * has `typed` it: that is kept, and tried again.
+   */
+  change(changes: FileChanges, options?: { typed: boolean }): Promise<void>;
 }
 
 export interface ProjectInfo {

@@ -32,7 +32,7 @@ export const useEdits = create<EditHistory>(() => NO_EDITS);
 /** Saves what the user has typed. A failure shows in the workbench's banner. */
 export function typeInFile(path: string, text: string): void {
   opened()
-    .storage.files.change({ [path]: text })
+    .storage.files.change({ [path]: text }, { typed: true })
     .catch(() => {});
 }
 

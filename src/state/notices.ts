@@ -16,6 +16,8 @@ export interface ConfirmOptions {
   detail?: string;
   confirmLabel?: string;
   danger?: boolean;
+  /** Aborting it answers no. */
+  signal?: AbortSignal;
 }
 
 export interface PromptOptions {
@@ -70,7 +72,10 @@ function ask<T>(build: (answer: (value: T) => void) => Question): Promise<T> {
 }
 
 export function confirm(title: string, options: ConfirmOptions = {}): Promise<boolean> {
-  return ask((answer) => ({ type: 'confirm', title, answer, ...options }));
+  return ask((answer) => {
+    options.signal?.addEventListener('abort', () => answer(false));
+    return { type: 'confirm', title, answer, ...options };
+  });
 }
 
 /** Asks for one line of text. Undefined means that the user cancelled. */

@@ -70,7 +70,7 @@ async function perform(
       workspace: opened().workspace,
       signal,
       onEvent: events.add,
-      confirm: (question, { detail }) => confirm(question, { detail }),
+      confirm: (question, { detail }) => confirm(question, { detail, signal }),
     });
   } catch (error) {
     report = { errors: [signal.aborted ? 'Cancelled.' : messageOf(error)] };

@@ -1,8 +1,8 @@
 import { messageOf } from '../../core/diagnostic';
 import type { FileChanges, FileContent, LiveFiles } from '../../core/library';
 import { isUnder } from '../../core/memory';
-import { hashFile, readFiles, stamped, storable, writeFiles } from './file-records';
-import type { Database, StoredFile } from './schema';
+import { hashFile, readFiles, stamped, writeFiles } from './file-records';
+import { toBlob, type Database, type StoredFile } from './schema';
 
 interface FilesHooks {
   /** This tab's token as the writer. Throws when it is not the writer. */
@@ -20,7 +20,7 @@ export class IndexedDbFiles implements LiveFiles {
   private readonly project: string;
   private readonly hooks: FilesHooks;
   private readonly hashes = new Map<string, { stamp: string; hash: Promise<string> }>();
-  /** Paths whose last write failed. Each later write tries them again. */
+  /** Paths with typed text that could not be saved. */
   private readonly unsaved = new Set<string>();
   private readonly files = new Map<string, StoredFile>();
   private contents: ReadonlyMap<string, FileContent> = new Map();
@@ -38,13 +38,14 @@ export class IndexedDbFiles implements LiveFiles {
     const paths = new Set([...this.files.keys(), ...stored.keys()]);
     const changed = [...paths].filter((path) => this.files.get(path)?.stamp !== stored.get(path)?.stamp);
     this.unsaved.clear();
+    this.hooks.onSaveProblem(undefined);
     this.show(new Map(changed.map((path) => [path, stored.get(path)])));
   }
 
   /** Resolves when every edit is saved, and rejects if one cannot be. */
   async flush(): Promise<void> {
     await this.saving;
-    if (this.unsaved.size > 0) await this.change({});
+    if (this.unsaved.size > 0) await this.saveTyped(this.hooks.token(), []);
   }
 
   snapshot(): ReadonlyMap<string, FileContent> {
@@ -82,49 +83,62 @@ export class IndexedDbFiles implements LiveFiles {
     return this.change({ [path]: null });
   }
 
-  async change(changes: FileChanges): Promise<void> {
+  async change(changes: FileChanges, { typed } = { typed: false }): Promise<void> {
     const token = this.hooks.token();
     const after = new Map<string, StoredFile | undefined>();
     for (const [path, content] of Object.entries(changes)) {
-      if (content === null) after.set(path, undefined);
-      else
-        after.set(
-          path,
-          stamped(typeof content === 'string' || content instanceof Blob ? content : await storable(content)),
-        );
+      // Nothing is awaited for text, which must show within the keystroke.
+      const isReady = content === null || typeof content === 'string' || content instanceof Blob;
+      const ready = isReady ? content : await toBlob(content);
+      after.set(path, ready === null ? undefined : stamped(ready));
     }
-    const before = new Map([...after.keys()].map((path) => [path, this.files.get(path)]));
+    const paths = [...after.keys()];
+    const before = this.entriesAt(paths);
     this.show(after);
-    const saved = this.save(token, before, after);
-    this.saving = Promise.allSettled([this.saving, saved]).then(() => undefined);
-    await saved;
+    if (typed) return this.saveTyped(token, paths);
+
+    await this.save(token, paths, () =>
+      this.show(new Map([...before].filter(([path]) => this.files.get(path) === after.get(path)))),
+    );
+    await this.useStoredCopies(paths.filter((path) => after.get(path)?.content instanceof Blob));
+    // A deletion may have made room. If not, the banner still says so.
+    if (this.unsaved.size > 0) await this.flush().catch(() => {});
   }
 
-  private async save(token: string, before: Entries, after: Entries): Promise<void> {
-    const paths = [...this.unsaved, ...after.keys()];
-    const blobs = [...after].filter(([, file]) => file?.content instanceof Blob);
-    try {
-      await writeFiles(this.db, this.project, token, new Map(paths.map((path) => [path, this.files.get(path)])));
-    } catch (error) {
-      // A data file that does not fit would make every later write fail with it, so its whole change is taken back.
-      if (blobs.length > 0) {
-        this.show(new Map([...before].filter(([path]) => this.files.get(path) === after.get(path))));
-      } else {
-        for (const path of after.keys()) this.unsaved.add(path);
-        this.hooks.onSaveProblem(messageOf(error));
-      }
-      throw error;
-    }
-    for (const path of paths) this.unsaved.delete(path);
-    if (this.unsaved.size === 0) this.hooks.onSaveProblem(undefined);
-    this.hooks.onSaved();
-    for (const [path] of blobs) await this.useStoredCopy(path);
+  /** Writes the paths as they now stand. `onFailure` deals with what the user is left seeing. */
+  private save(token: string, paths: readonly string[], onFailure: (error: unknown) => void): Promise<void> {
+    const saved = writeFiles(this.db, this.project, token, this.entriesAt(paths)).then(
+      () => {
+        for (const path of paths) this.unsaved.delete(path);
+        if (this.unsaved.size === 0) this.hooks.onSaveProblem(undefined);
+        this.hooks.onSaved();
+      },
+      (error: unknown) => {
+        onFailure(error);
+        throw error;
+      },
+    );
+    this.saving = Promise.allSettled([this.saving, saved]).then(() => undefined);
+    return saved;
+  }
+
+  private saveTyped(token: string, paths: readonly string[]): Promise<void> {
+    return this.save(token, [...this.unsaved, ...paths], (error) => {
+      for (const path of paths) this.unsaved.add(path);
+      this.hooks.onSaveProblem(messageOf(error));
+    });
+  }
+
+  private entriesAt(paths: readonly string[]): Entries {
+    return new Map(paths.map((path) => [path, this.files.get(path)]));
   }
 
   /** A dropped file is a handle on the user's disk, which stops working when they change the original. */
-  private async useStoredCopy(path: string): Promise<void> {
-    const stored = await this.db.get('files', [this.project, path]);
-    if (stored && stored.stamp === this.files.get(path)?.stamp) this.show(new Map([[path, stored]]));
+  private async useStoredCopies(paths: readonly string[]): Promise<void> {
+    const stored = await Promise.all(
+      paths.map(async (path) => [path, await this.db.get('files', [this.project, path])] as const),
+    );
+    this.show(new Map(stored.filter(([path, file]) => file && file.stamp === this.files.get(path)?.stamp)));
   }
 
   private show(entries: Entries): void {

@@ -1,5 +1,7 @@
-import type { ReactNode } from 'react';
-import { useProject } from '../../state/project';
+import { useEffect, type ReactNode } from 'react';
+import { withSession } from '../../core/workspace';
+import { watchTheClock } from '../../state/passing-time';
+import { opened, useProject } from '../../state/project';
 import { closeDialog, useView } from '../../state/view';
 import { ProgressBar } from '../../ui/ProgressBar';
 import { Slot } from '../../ui/Slot';
@@ -10,6 +12,11 @@ import { Panes } from './Panes';
 import { StatusBar } from './StatusBar';
 import { useShortcuts } from './use-shortcuts';
 import styles from './Workbench.module.css';
+
+/** Starts the engine while the panes load. If it cannot start, whatever needs it first says why. */
+function warmEngine(): void {
+  withSession(opened().workspace.engine, undefined, async () => {}).catch(() => {});
+}
 
 function OpenDialog(): ReactNode {
   const dialog = useView((view) => view.dialog);
@@ -30,6 +37,8 @@ interface WorkbenchProps {
 
 function ProjectWorkbench({ aside }: WorkbenchProps): ReactNode {
   useShortcuts();
+  useEffect(watchTheClock, []);
+  useEffect(warmEngine, []);
   return (
     <div className={styles.workbench}>
       <Header />
