@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { median, openBareDuckDb, report, scaled } from '../support/bench';
 import { expectOrigin } from '../support/grid';
-import { CLEANED_SQL, dailySql, FIVE_NODES, MERGED_SQL, ordersCsv } from '../support/orders';
+import { BY_HAND, FIVE_NODES, ordersCsv } from '../support/orders';
 import { expect, test } from '../support/test';
 import {
   enter,
@@ -55,7 +55,6 @@ test('a cold run of the orders pipeline, and a run with nothing stale', async ({
   const [orders, updates] = [`${outputDir}/orders.csv`, `${outputDir}/orders_updates.csv`];
   writeFileSync(orders, ordersCsv(scaled(1_000_000)));
   writeFileSync(updates, ordersCsv(scaled(10_000), 101));
-  const byHand = (sql: string) => sql.replace(/ref\('\w+\.(\w+)'\)/g, '$1');
   const [ours, bare, sent]: [number[], number[], number[]] = [[], [], []];
 
   for (let round = 0; round < ROUNDS; round += 1) {
@@ -63,11 +62,7 @@ test('a cold run of the orders pipeline, and a run with nothing stale', async ({
     const duckdb = await openBareDuckDb(page);
     await duckdb.register(orders, updates);
     const { milliseconds, rows } = await duckdb.time(
-      "CREATE TABLE raw_orders AS FROM read_csv('orders.csv')",
-      "CREATE TABLE orders_updates AS FROM read_csv('orders_updates.csv')",
-      `CREATE TABLE orders_cleaned AS ${byHand(CLEANED_SQL)}`,
-      `CREATE TABLE orders_merged AS ${byHand(MERGED_SQL)}`,
-      `CREATE TABLE daily_revenue AS ${byHand(dailySql('transform.orders_merged'))}`,
+      ...BY_HAND,
       'SELECT COLUMNS(*)::VARCHAR FROM daily_revenue LIMIT 100',
     );
     bare.push(milliseconds);

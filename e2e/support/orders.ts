@@ -44,11 +44,22 @@ export const FIVE_NODES = {
   'seeknal/transforms/daily_revenue.yml': transformYaml('daily_revenue', dailySql('transform.orders_merged')),
 };
 
+const withoutRefs = (sql: string) => sql.replace(/ref\('\w+\.(\w+)'\)/g, '$1');
+
+/** The same pipeline as a person would send it to bare DuckDB. */
+export const BY_HAND = [
+  "CREATE TABLE raw_orders AS FROM read_csv('orders.csv')",
+  "CREATE TABLE orders_updates AS FROM read_csv('orders_updates.csv')",
+  `CREATE TABLE orders_cleaned AS ${withoutRefs(CLEANED_SQL)}`,
+  `CREATE TABLE orders_merged AS ${withoutRefs(MERGED_SQL)}`,
+  `CREATE TABLE daily_revenue AS ${withoutRefs(dailySql('transform.orders_merged'))}`,
+];
+
 /** Every `step`th order of a year's trade, the same each time. About one in a hundred is sent twice. */
-export function ordersCsv(rows: number, step = 1) {
+export function ordersCsv(rows: number, step = 1, first = 0) {
   const statuses = ['completed', 'completed', ' Completed ', 'pending', 'cancelled'];
   const lines = Array.from({ length: rows }, (_, index) => {
-    const n = index * step;
+    const n = first + index * step;
     const time = new Date(Date.UTC(2026, 0, 1) + ((n * 7919) % 525_600) * 60_000)
       .toISOString()
       .slice(0, 19)
@@ -56,5 +67,5 @@ export function ordersCsv(rows: number, step = 1) {
     const revenue = ((((n * 37) % 50_000) - 200) / 100).toFixed(2);
     return `ORD-${n % 100 === 99 ? n - 1 : n},CUST-${n % 5000},${time},${statuses[n % 5]},${revenue},${n % 7}\n`;
   });
-  return HEADER + lines.join('');
+  return (first === 0 ? HEADER : '') + lines.join('');
 }

@@ -1,0 +1,153 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { expect, test } from '@playwright/test';
+import { CLI, execute, freshet, projectFolder } from '../../src/testing/cli';
+import { median, report, scaled, timed } from '../support/bench';
+import { BY_HAND, FIVE_NODES, ordersCsv } from '../support/orders';
+import { sourceYaml, transformYaml } from '../support/workbench';
+
+const PEAK_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+
+/** The time and the peak memory of one Node process. */
+async function measure(folder: string, args: string[], env = {}) {
+  let megabytes = 0;
+  const milliseconds = await timed(async () => {
+    const { ok, stderr } = await execute(folder, process.execPath, ['--import', PEAK_MEMORY, ...args], { env });
+    expect(ok, stderr).toBe(true);
+    megabytes = Number(stderr.trim().split('\n').at(-1)) / 1024;
+  });
+  return { milliseconds, megabytes };
+}
+
+function coldRun(folder: string, args: string[] = [], env = {}) {
+  rmSync(join(folder, 'target'), { recursive: true, force: true });
+  return measure(folder, [CLI, 'run', ...args], env);
+}
+
+/** The median time of each, taken in turns so that both see the same machine. */
+async function inTurns(rounds: number, ours: () => Promise<number>, baseline: () => Promise<number>) {
+  const times: [number[], number[]] = [[], []];
+  for (let round = 0; round < rounds; round += 1) {
+    times[0].push(await ours());
+    times[1].push(await baseline());
+  }
+  return { ours: median(times[0]), baseline: median(times[1]) };
+}
+
+function ordersFolder(rows: number) {
+  const parts = Math.ceil(rows / 1_000_000);
+  const csv = Array.from({ length: parts }, (_, part) =>
+    Buffer.from(ordersCsv(rows / parts, 1, (part * rows) / parts)),
+  );
+  return projectFolder({
+    ...FIVE_NODES,
+    'data/orders.csv': Buffer.concat(csv),
+    'data/orders_updates.csv': ordersCsv(scaled(10_000), 101),
+  });
+}
+
+function chainFolder(nodes: number, csv: string) {
+  const files: Record<string, string> = { 'data/orders.csv': csv, 'seeknal/sources/orders.yml': sourceYaml('orders') };
+  for (let n = 1; n < nodes; n += 1) {
+    const sql =
+      n === 1
+        ? "SELECT status, count(*) AS n FROM ref('source.orders') GROUP BY status"
+        : `SELECT status, n + 1 AS n FROM ref('transform.t${n >> 1}')`;
+    files[`seeknal/transforms/t${n}.yml`] = transformYaml(`t${n}`, sql);
+  }
+  return projectFolder(files);
+}
+
+const byHand = (folder: string) =>
+  JSON.stringify(BY_HAND.join(';').replaceAll("read_csv('", `read_csv('${folder}/data/`));
+
+test('a run with nothing stale', async () => {
+  const folder = chainFolder(200, ordersCsv(scaled(1_700_000)));
+  // A file written moments ago is hashed again on every run, since its times cannot be trusted yet.
+  await setTimeout(2500);
+  await freshet(folder, 'run');
+  const node = (...args: string[]) =>
+    timed(async () => expect((await execute(folder, process.execPath, args)).ok).toBe(true));
+  report({
+    name: 'CLI, nothing stale, 200 nodes and 100 MB, against node -e ""',
+    ...(await inTurns(
+      15,
+      () => node(CLI, 'run'),
+      () => node('-e', ''),
+    )),
+    target: 6,
+  });
+  rmSync(folder, { recursive: true });
+});
+
+test('a cold run, and ten times the rows', async () => {
+  const [small, folder] = [ordersFolder(scaled(100_000)), ordersFolder(scaled(1_000_000))];
+  const bare = `
+    const duckdb = require('@duckdb/duckdb-wasm/dist/duckdb-node-blocking.cjs');
+    const bundle = { mainModule: require.resolve('@duckdb/duckdb-wasm/dist/duckdb-eh.wasm') };
+    duckdb.createDuckDB({ mvp: bundle, eh: bundle }, new duckdb.VoidLogger(), duckdb.NODE_RUNTIME).then(async (db) => {
+      await db.instantiate();
+      db.connect().query(${byHand(folder)});
+    })`;
+  const times = await inTurns(
+    3,
+    async () => (await coldRun(folder)).milliseconds,
+    async () => (await measure('.', ['-e', bare])).milliseconds,
+  );
+  report({ name: 'CLI, cold, 1M orders stored, against bare DuckDB-WASM in memory', ...times, target: 2.5 });
+
+  const [few, many] = [await coldRun(small), await coldRun(folder)];
+  report({
+    name: 'CLI, 1M orders against 100,000: time',
+    ours: many.milliseconds,
+    baseline: few.milliseconds,
+    target: 12,
+  });
+  report({
+    name: 'CLI, 1M orders against 100,000: memory',
+    ours: many.megabytes,
+    baseline: few.megabytes,
+    target: 12,
+    unit: 'MB',
+  });
+  for (const each of [small, folder]) rmSync(each, { recursive: true });
+});
+
+test('ten times the nodes', async () => {
+  const folders = [100, 1000].map((nodes) => chainFolder(scaled(nodes), ordersCsv(100)));
+  const [few, many] = [await coldRun(folders[0]), await coldRun(folders[1])];
+  report({
+    name: 'CLI, 1,000 nodes against 100: time',
+    ours: many.milliseconds,
+    baseline: few.milliseconds,
+    target: 12,
+  });
+  report({
+    name: 'CLI, 1,000 nodes against 100: memory',
+    ours: many.megabytes,
+    baseline: few.megabytes,
+    target: 12,
+    unit: 'MB',
+  });
+  for (const each of folders) rmSync(each, { recursive: true });
+});
+
+test('the native engine', async () => {
+  const folder = ordersFolder(scaled(10_000_000));
+  const file = join(folder, 'by-hand.duckdb');
+  const bare = `
+    require('@duckdb/node-api').DuckDBInstance.create(${JSON.stringify(file)}).then(async (instance) => {
+      await (await instance.connect()).run(${byHand(folder)} + '; CHECKPOINT');
+    })`;
+  const native = async (env = {}) => (await coldRun(folder, ['--engine', 'native'], env)).milliseconds;
+  const times = await inTurns(1, native, async () => (await measure('.', ['-e', bare])).milliseconds);
+  report({ name: 'Native, 10M orders, against native DuckDB writing a file', ...times, target: 1.5 });
+
+  const limited = await native({ FRESHET_MEMORY_LIMIT: '500MB' });
+  expect((await freshet(folder, 'query', 'SELECT count(*) FROM source_raw_orders')).rows).toEqual([
+    [String(scaled(10_000_000))],
+  ]);
+  console.log(`Native, the same 600 MB file with a memory limit of 500 MB: finished in ${Math.round(limited)} ms`);
+  rmSync(folder, { recursive: true });
+});

@@ -1,0 +1,102 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { expect, test } from '@playwright/test';
+import { diskFiles } from '../../src/adapters/disk/files';
+import { hashCache } from '../../src/adapters/disk/hash-cache';
+import { diskStore } from '../../src/adapters/disk/store';
+import { duckdbEngine } from '../../src/adapters/duckdb/engine';
+import { startNodeDatabase } from '../../src/adapters/duckdb-wasm/node';
+import { survey } from '../../src/core/plan/survey';
+import { run } from '../../src/core/run/run';
+import { withSession } from '../../src/core/workspace';
+import { projectFolder, writeFiles } from '../../src/testing/cli';
+import { median, report, scaled, timed } from '../support/bench';
+import { sourceYaml, transformYaml } from '../support/workbench';
+
+const LOADS = 30;
+const dayOf = (day: number) => new Date(Date.UTC(2025, 0, 1 + day)).toISOString().slice(0, 10);
+
+function dayFile(day: number, correction = 0) {
+  const lines = Array.from({ length: scaled(10_000) }, (_, n) => {
+    const id = day * 10_000 + n;
+    return `${id},${dayOf(day)},shop ${(id * 7) % 40},${1 + ((id * 13) % 5) + (n === 0 ? correction : 0)},${((id * 37) % 5000) / 100}\n`;
+  });
+  return { [`data/${dayOf(day)}.csv`]: `line_id,sold_on,shop,qty,price\n${lines.join('')}` };
+}
+
+/** A shop with that many days of files, on a started engine, in the CLI's own store. */
+async function shop(days: number) {
+  const folder = projectFolder({
+    'seeknal/sources/sales.yml': sourceYaml('sales', 'data/*.csv'),
+    'seeknal/transforms/fact.yml': transformYaml(
+      'fact',
+      'SELECT line_id, sold_on, shop, qty * price AS amount FROM sales',
+      'incremental: {time_column: sold_on, lookback: 3 days}\n',
+    ),
+  });
+  for (let day = 0; day < days; day += 1) writeFiles(folder, dayFile(day));
+  // Files written moments ago are hashed again on every run, which yesterday's never are.
+  await setTimeout(2500);
+  const store = diskStore(folder);
+  const engine = duckdbEngine(startNodeDatabase, store);
+  const files = diskFiles(folder, hashCache(join(folder, 'hashes.json')));
+  const workspace = { files, store, engine, clock: { now: () => new Date() }, head: 'production', variables: {} };
+  await withSession(engine, undefined, (session) => session.query('SELECT 1'));
+
+  async function load(written = {}, request = { mode: 'stale' }) {
+    writeFiles(folder, written);
+    return timed(async () => expect((await run(workspace, request)).diagnostics).toEqual([]));
+  }
+  const fullLoad = await load();
+  let daily = 0;
+  for (let day = days; day < days + LOADS; day += 1) daily += (await load(dayFile(day))) / LOADS;
+  return { folder, workspace, load, fullLoad, daily };
+}
+
+test('daily loads on a year of history', async () => {
+  const young = await shop(36);
+  await young.workspace.engine.stop();
+  const { folder, workspace, load, fullLoad, daily } = await shop(365);
+  report({ name: 'Adding a day to 365, against the full load', ours: daily, baseline: fullLoad, target: 0.1 });
+  report({ name: 'Adding a day to 365, against adding one to 36', ours: daily, baseline: young.daily, target: 1.5 });
+
+  const corrections = [];
+  for (const day of [20, 170, 310]) {
+    const from = Date.parse(dayOf(day));
+    corrections.push(await load(dayFile(day, 1), { mode: 'range', range: { from, to: from + 86_400_000 } }));
+  }
+  report({
+    name: 'Correcting an old day, against the full load',
+    ours: median(corrections),
+    baseline: fullLoad,
+    target: 0.1,
+  });
+
+  const { result } = (await survey(workspace)).records['transform.fact'];
+  await withSession(workspace.engine, undefined, async (session) => {
+    const sliced = await session.open(result);
+    const plain = await session.createTable(`FROM ${sliced.sql}`);
+    const segment = await session.toSegment(plain, result.rows);
+    await workspace.store.write({
+      segments: [{ id: 'plain', bytes: await workspace.engine.pack(segment) }],
+      heads: {},
+    });
+    const stored = await session.open({ ...result, segments: [{ ...segment, id: 'plain' }] });
+
+    const times = [[], []];
+    for (let round = 0; round < 9; round += 1) {
+      for (const [side, { sql }] of [sliced, stored].entries()) {
+        times[side].push(await timed(() => session.query(`SELECT shop, sum(amount) FROM ${sql} GROUP BY shop`)));
+      }
+    }
+    report({
+      name: 'GROUP BY after those loads, against one stored table',
+      ours: median(times[0]),
+      baseline: median(times[1]),
+      target: 1.5,
+    });
+  });
+  await workspace.engine.stop();
+  for (const each of [folder, young.folder]) rmSync(each, { recursive: true });
+});
