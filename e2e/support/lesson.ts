@@ -78,14 +78,17 @@ function editor(page: Page) {
 export async function editorText(page: Page, file: string) {
   await expect(editor(page)).toContainText(file);
   await editor(page)
-    .locator('.monaco-editor .view-lines')
-    .click({ position: { x: 2, y: 2 } });
+    .locator('.monaco-editor')
+    .first()
+    .click({ position: { x: 50, y: 30 } });
   await page.keyboard.press('ControlOrMeta+A');
-  return page.evaluate(() => {
+  const text = await page.evaluate(() => {
     const clipboardData = new DataTransfer();
     document.activeElement!.dispatchEvent(
       new ClipboardEvent('copy', { clipboardData, bubbles: true, cancelable: true }),
     );
     return clipboardData.getData('text/plain');
   });
+  await page.keyboard.press('ControlOrMeta+Home');
+  return text;
 }

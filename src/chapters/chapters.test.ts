@@ -7,6 +7,7 @@ import { readChapter } from '../core/learn/read-chapter';
 import { headCommit } from '../core/learn/runs';
 import { survey } from '../core/plan/survey';
 import { forkStage, testStage } from '../testing/stage';
+import { hasPandas } from '../testing/wheels';
 import { BUILT_IN } from '.';
 
 describe.each([...BUILT_IN])('%s', (_, files) => {
@@ -17,7 +18,7 @@ describe.each([...BUILT_IN])('%s', (_, files) => {
   it.for(chapter.steps)(
     '$id fails at first, explains a wrong answer and passes on its solution',
     async (step, test) => {
-      if (step.optional && !process.env.FRESHET_PYODIDE_MIRROR) test.skip('It needs pandas.');
+      if (step.optional && !(await hasPandas())) test.skip('It needs pandas.');
       if (step === chapter.steps[0]) await startChapter(stage);
       await perform(stage, step.setup);
       const since = await headCommit(stage.workspace);

@@ -23,11 +23,11 @@ export function Goals({
   grading,
 }: StepProps & { attempt: Attempt; grading: Grading }): ReactNode {
   const { grade, pending, asked } = grading;
-  // What comes after an open question would give its answer away.
+  // A question waits for its turn, and what comes after it would give its answer away.
   const open = step.checks.findIndex((check, place) => isQuestion(check) && checkAnswer(check, attempt.answers[place]));
   return (
     <ol className={styles.goals} aria-label="Goals" aria-busy={pending}>
-      {step.checks.slice(0, open < 0 ? undefined : open + 1).map((check, place) => {
+      {step.checks.slice(0, open < 0 ? undefined : open + Number(grade.met >= open)).map((check, place) => {
         const state = place < grade.met ? 'met' : place === grade.met ? 'current' : 'later';
         const { Icon, label } = STATES[state];
         return (

@@ -23,8 +23,9 @@ interface Sitting {
 
 export const useSitting = create<Sitting>(() => ({}));
 
-// The tab that wrote until now has moved the progress on.
 useProject.subscribe(({ role, opened: project }, before) => {
+  if (project?.info.id !== before.opened?.info.id) useSitting.setState({}, true);
+  // The tab that wrote until now has moved the progress on.
   if (project?.info.hidden && role === 'writer' && before.role === 'follower') void loadPreferences();
 });
 
@@ -56,7 +57,6 @@ export async function openChapter(shelved: Shelved): Promise<void> {
   await createProject(chapterOf(shelved).title, {}, { id, hidden: true, ...(shelved.isAdded && { trusted: false }) });
   // Another tab may have gone further.
   await loadPreferences();
-  useSitting.setState({}, true);
   await openProject(id, { clock: { now: () => simulatedTime(progressOf(shelved).simulation) } });
 }
 
