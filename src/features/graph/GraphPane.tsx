@@ -6,8 +6,6 @@ import { Button } from '../../ui/Button';
 import { EmptyState } from '../../ui/EmptyState';
 import { addSource } from './actions';
 import { Canvas } from './Canvas';
-import { Chooser } from './Chooser';
-import { useGraphView } from './graph-view';
 import styles from './GraphPane.module.css';
 import { GraphToolbar } from './GraphToolbar';
 import type { Size } from './layout/model';
@@ -32,7 +30,6 @@ export function GraphPane(): ReactNode {
   const pane = useSize(body);
   const isSurveyed = useProject(({ survey }) => survey !== undefined);
   const picture = usePicture(isSurveyed ? pane : undefined);
-  const chooser = useGraphView((view) => view.chooser);
   const isEmpty = picture?.layout.spots.size === 0;
   return (
     <div className={styles.pane}>
@@ -57,7 +54,6 @@ export function GraphPane(): ReactNode {
           </ReactFlowProvider>
         )}
       </div>
-      {chooser && <Chooser {...chooser} />}
     </div>
   );
 }

@@ -84,8 +84,11 @@ function Face({ node, description, pick, step }: FaceProps): ReactNode {
         )}
         {PickIcon ? <PickIcon className={styles.pick} aria-hidden /> : <StatusIcon status={look} word={word} />}
       </span>
-      <span className={styles.line} title={step?.unknown ? `Unknown: ${step.unknown}` : line}>
-        {!step && (pick || look === 'fresh' || line.length < 20) && (
+      <span
+        className={styles.line}
+        title={step?.unknown ? `Unknown: ${step.unknown}` : pick || step ? line : description.hint}
+      >
+        {!step && (pick || look === 'fresh' || kind.word.length + line.length < 30) && (
           <span className={styles.kindWord}>{kind.word} </span>
         )}
         {line}

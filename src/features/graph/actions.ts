@@ -10,9 +10,10 @@ import { editFiles } from '../../state/edits';
 import { showLineage } from '../../state/lineage';
 import { prompt, toastError } from '../../state/notices';
 import { allNodes, currentSurvey, findNode, opened, useProject } from '../../state/project';
-import { openFile, showNode } from '../../state/view';
+import { openDialog, openFile, showNode } from '../../state/view';
+import type { ChoiceGroup } from '../palette/choices';
 import { kindOf } from './describe';
-import { useGraphView, type Choice } from './graph-view';
+import { useGraphView } from './graph-view';
 
 /** Does the work on the files as they now stand, and shows a refusal in a toast. */
 function act(work: (survey: Survey) => unknown): void {
@@ -26,13 +27,9 @@ export function actOn(id: string, work: (node: Node, survey: Survey) => unknown)
   });
 }
 
-function choose(title: string, nodes: readonly Node[], chosen: (id: string) => void): void {
-  const choices = nodes.map((node): Choice => ({
-    label: node.id,
-    detail: kindOf(node).word,
-    choose: () => chosen(node.id),
-  }));
-  useGraphView.setState({ chooser: { title, choices } });
+function choose(heading: string, nodes: readonly Node[], chosen: (id: string) => void): void {
+  const choices = nodes.map((node) => ({ label: node.id, icon: kindOf(node).icon, run: () => chosen(node.id) }));
+  openDialog('palette', { heading, choices } satisfies ChoiceGroup);
 }
 
 async function create({ id, file, text }: NewNode): Promise<void> {
@@ -133,11 +130,7 @@ export function searchNodes(): void {
 export function chooseColumn(id: string): void {
   actOn(id, async (node, survey) => {
     const { result } = await opened().evaluator.result(survey, node, {});
-    const choices = (result?.columns ?? []).map(({ name, type }) => ({
-      label: name,
-      detail: type,
-      choose: () => showLineage(id, name),
-    }));
-    useGraphView.setState({ chooser: { title: `Trace a column of ${node.name}`, choices } });
+    const choices = (result?.columns ?? []).map(({ name }) => ({ label: name, run: () => showLineage(id, name) }));
+    openDialog('palette', { heading: `Trace a column of ${node.name}`, choices } satisfies ChoiceGroup);
   });
 }

@@ -27,6 +27,8 @@ export interface Description {
   look: Status;
   word: string;
   detail: string;
+  /** The detail in full. */
+  hint: string;
   flags: readonly string[];
   warning?: Mark;
   asOf?: Mark;
@@ -65,7 +67,9 @@ export function shortCount(rows: number): string {
 
 function detailOf(node: Node, { status, reason, record }: NodeState): string {
   if (status === 'draft') return node.diagnostics.find(({ severity }) => severity === 'error')?.cause ?? 'Draft';
-  if (status !== 'fresh') return reason ? reason.replace(/\.$/, '') : STATUSES[status].word;
+  if (status === 'unsupported' && node.kind !== 'source') return STATUSES[status].word;
+  // The edges show which node is meant, so its name is enough.
+  if (status !== 'fresh') return reason?.replace(/^\w+\.(?=\w+ (is stale|failed)$)|\.$/, '') ?? STATUSES[status].word;
   const outcome = record?.result
     ? count(record.result.rows, 'row')
     : record?.verdict && VERDICTS[record.verdict.outcome];
@@ -105,6 +109,7 @@ export function describeNode(
     look: verdict === 'warn' ? 'warning' : status,
     word: verdict ? VERDICTS[verdict] : STATUSES[status].word,
     detail: detailOf(node, state),
+    hint: state.reason ?? detailOf(node, state),
     flags,
     warning: warningOf(flags, [...(plan?.diagnostics ?? []), ...joinWarnings]),
     asOf: builtAt === undefined ? undefined : asOfMark(builtAt),

@@ -2,18 +2,10 @@
 import { create } from 'zustand';
 import { useProject } from '../../state/project';
 
-export interface Choice {
-  label: string;
-  detail?: string;
-  choose(): void;
-}
-
 export interface GraphView {
   /** Only this node, its ancestors and its descendants are shown. */
   focus?: string;
   edge?: { from: string; to: string };
-  /** A list to search and choose from. */
-  chooser?: { title: string; choices: readonly Choice[] };
   /** A node to zoom to. Each request is a new object. */
   visit?: { id: string };
   /** Goes up each time that the user asks for a fresh layout. */

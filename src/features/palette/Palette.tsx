@@ -5,11 +5,12 @@ import { Dialog } from '../../ui/Dialog';
 import { Shortcut } from '../../ui/Shortcut';
 import { perform } from '../workbench/actions';
 import type { DialogProps } from '../workbench/dialogs';
-import { allChoices, matching, type Choice } from './choices';
+import { allChoices, matching, type Choice, type ChoiceGroup } from './choices';
 import styles from './Palette.module.css';
 
-export function Palette({ onClose }: DialogProps): ReactNode {
-  const [groups] = useState(allChoices);
+/** Given a group, it offers those choices alone. */
+export function Palette({ argument: only, onClose }: DialogProps<ChoiceGroup | undefined>): ReactNode {
+  const [groups] = useState(() => (only ? [only] : allChoices()));
   const [search, setSearch] = useState('');
 
   function choose(choice: Choice): void {
@@ -22,7 +23,7 @@ export function Palette({ onClose }: DialogProps): ReactNode {
       <Command label="Search actions, nodes and files" shouldFilter={false} vimBindings={false} loop>
         <Command.Input
           className={styles.input}
-          placeholder="Type an action, a node or a file"
+          placeholder={only ? 'Type to search' : 'Type an action, a node or a file'}
           value={search}
           onValueChange={setSearch}
         />

@@ -1,4 +1,4 @@
-import { RESERVED } from '../../sql/keywords';
+import { RESERVED } from '../../assist/keywords';
 import type { Replacement } from '../../sql/mapped-text';
 import { quoteName, quoteText } from '../../sql/quote';
 import { findReferences, type Reference } from '../../sql/references';

@@ -1,4 +1,4 @@
-import { RESERVED } from '../../sql/keywords';
+import { RESERVED } from '../../assist/keywords';
 import { closingBracket, codeTokens, nameOf, wordOf, type Token } from '../../sql/tokens';
 import { Unfollowable } from './syntax';
 
