@@ -18,6 +18,12 @@ function cliCommands(asJson: boolean): Record<string, CommandSpec> {
       summary: 'Type SQL and commands, one after another',
       load: async () => (await import('./repl')).repl(asJson),
     },
+    compare: {
+      summary: 'Check on a sample that Trino gives what DuckDB gives',
+      positionals: ['[NODE]'],
+      options: { rows: { value: 'N', help: 'How many rows of each input (1000)' } },
+      load: async () => (await import('../core/lake/compare-engines')).compare,
+    },
     serve: {
       summary: 'Serve the IDE on 127.0.0.1',
       options: {

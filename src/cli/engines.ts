@@ -22,6 +22,8 @@ const ENGINES: Readonly<Record<string, (setting: EngineSetting) => Promise<Engin
     ]);
     return duckdbEngine(() => startNativeDatabase(process.env.FRESHET_MEMORY_LIMIT), store);
   },
+  // Its local half, which reads files and checks rules. `withTrino` adds the other.
+  trino: async (setting) => lazyEngine('native', setting),
 };
 
 /** Not even the engine's code is loaded until there is SQL to send. */

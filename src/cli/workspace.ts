@@ -12,6 +12,7 @@ import { headNamed } from '../core/store/heads';
 import type { Workspace } from '../core/workspace';
 import { lazyEngine } from './engines';
 import { cliPython } from './python';
+import { TRINO_STORE_FOLDER, withTrino } from './trino';
 
 const isProject = (folder: string): boolean => [PROJECT_FILE, 'seeknal'].some((name) => existsSync(join(folder, name)));
 
@@ -32,16 +33,19 @@ export function diskWorkspace(
   globals: Arguments,
   { allowOutside }: { allowOutside: boolean },
 ): Workspace {
+  const isTrino = globals.option('engine') === 'trino';
   const hashes = hashCache(join(root, STORE_FOLDER, 'hashes.json'));
-  const disk = diskStore(root, (holder) =>
-    console.error(`Waiting for another Freshet to finish with this project (${holder}).`),
+  const disk = diskStore(
+    root,
+    (holder) => console.error(`Waiting for another Freshet to finish with this project (${holder}).`),
+    isTrino ? TRINO_STORE_FOLDER : STORE_FOLDER,
   );
   // Hashes are saved only by commands that write anyway, so a dry run leaves the folder as it found it.
   const store: Store = {
     ...disk,
     exclusively: (work, signal) => disk.exclusively(() => work().finally(hashes.save), signal),
   };
-  return {
+  const workspace: Workspace = {
     files: diskFiles(root, hashes, { allowOutside }),
     store,
     engine: lazyEngine(globals.option('engine') ?? 'wasm', { root, store }),
@@ -57,4 +61,5 @@ export function diskWorkspace(
     head: headNamed(globals.option('env')),
     variables: { ...process.env },
   };
+  return isTrino ? withTrino(root, workspace) : workspace;
 }

@@ -60,6 +60,12 @@ export interface Dialect {
   rowHash(columns: readonly Column[]): string;
   /** The slice key (`2026-10`, `2026-10-12` or `2026-10-12 06`) of a DATE or TIMESTAMP expression. */
   periodOf(time: string, grain: Grain): string;
+  /** A row's hash mixed with its position, which can be summed too. */
+  placedHash(hash: string, position: string): string;
+  /** True for a TIMESTAMP that is not NULL and not infinity. */
+  isFinite(time: string): string;
+  /** A TIMESTAMP as milliseconds since 1970. */
+  milliseconds(time: string): string;
 }
 
 export interface ScriptOptions {

@@ -1,4 +1,5 @@
 import type { Lake } from './lake/model';
+import type { Remote } from './lake/remote';
 import type { Clock, Engine, Files, Session, Store } from './ports';
 import type { Python } from './python/port';
 import type { Converter } from './read/model';
@@ -14,6 +15,8 @@ export interface Workspace {
   converter?: Converter;
   /** Writes Iceberg tables. It is loaded only for a table that needs writing. */
   lake?: () => Promise<Lake>;
+  /** An engine in the lake, which then runs the SQL nodes. */
+  remote?: () => Promise<Remote>;
   /** The head whose results are read and written: `PRODUCTION`, or an environment's. */
   head: string;
   /** The values of `{{ env:NAME }}` and `${NAME}`. */

@@ -15,8 +15,12 @@ import { DiskFile } from './disk-file';
 import { withLock } from './lock';
 
 /** Nothing refers to a new file until the heads are replaced, and that one rename is the commit. */
-export function diskStore(root: string, onWait: (holder: string) => void = () => undefined): Store {
-  const folder = join(root, STORE_FOLDER);
+export function diskStore(
+  root: string,
+  onWait: (holder: string) => void = () => undefined,
+  storeFolder = STORE_FOLDER,
+): Store {
+  const folder = join(root, storeFolder);
   const readText = (file: string): string | undefined => unlessMissing(() => readFileSync(join(folder, file), 'utf8'));
 
   function readHeads(): Record<string, string> {

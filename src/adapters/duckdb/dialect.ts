@@ -21,5 +21,8 @@ function hashedParts({ name, type }: Column): string {
 
 export const duckdbDialect: Dialect = {
   rowHash: (columns) => `hash(hash(${columns.map(hashedParts).join(', ')}))`,
+  placedHash: (hash, position) => `hash(hash(${hash}, ${position}))`,
+  isFinite: (time) => `isfinite(${time})`,
+  milliseconds: (time) => `epoch_ms(${time})`,
   periodOf: (time, grain) => `strftime(CAST(${time} AS TIMESTAMP), '${PERIOD_FORMATS[grain]}')`,
 };

@@ -10,7 +10,7 @@ const INFINITIES: Readonly<Record<string, number>> = { inf: Infinity, '-inf': -I
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
-function vectorFromText(cells: readonly Cell[], type: Vector['type']): Vector {
+export function vectorFromText(cells: readonly Cell[], type: Vector['type']): Vector {
   const shared = cells.includes(null) ? { nulls: Uint8Array.from(cells, (cell) => Number(cell === null)) } : {};
   if (type === 'BIGINT') return { ...shared, type, values: BigInt64Array.from(cells, (cell) => BigInt(cell ?? 0)) };
   if (type === 'DOUBLE') {

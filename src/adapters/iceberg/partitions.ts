@@ -1,13 +1,13 @@
 import { UserError } from '../../core/diagnostic';
+import { EARLIEST, LATEST } from '../../core/incremental/slicing';
 import type { Partitioning } from '../../core/lake/model';
-import { NO_TIME } from '../../core/store/manifest';
+import { DAY } from '../../core/time';
 import type { AvroType } from './avro';
 import type { PartitionField, Schema, Spec } from './metadata';
 import { findField } from './schema';
 import type { Value } from './values';
 
 const HOUR = 3_600_000;
-const DAY = 24 * HOUR;
 const FIRST_PARTITION_ID = 1000;
 const DATE: AvroType = { type: 'int', logicalType: 'date' };
 
@@ -58,12 +58,12 @@ export function partitioner(schema: Schema, spec: Spec): (row: readonly Value[])
     });
 }
 
-/** The partition that holds a slice such as `2026-10`, `2026-10-12` or `2026-10-12 06`. */
-export function partitionOfSlice(key: string, { transform }: PartitionField): number | null {
-  if (key === NO_TIME) return null;
-  const [year = 0, month = 1, day = 1, hour = 0] = key.split(/[- ]/).map(Number);
-  const start = new Date(hour * HOUR).setUTCFullYear(year, month - 1, day);
-  return PERIODS[transform]?.(start) ?? null;
+/** When a partition of an hour, a day or a month starts. Null for one whose rows count as having no time. */
+export function startOfPartition(value: unknown, { transform }: PartitionField): number | null {
+  if (value === null) return null;
+  const start =
+    transform === 'month' ? Date.UTC(1970, Number(value)) : Number(value) * (transform === 'day' ? DAY : HOUR);
+  return start >= EARLIEST && start < LATEST ? start : null;
 }
 
 /** The spec that gives each slice its own partition: one of the table's, or a new one. */

@@ -1,11 +1,12 @@
 /** Decides, from what a table holds now, which files must go and which rows must be written. */
 import { UserError } from '../../core/diagnostic';
 import { hashText } from '../../core/hash';
+import { contains, periodOf } from '../../core/incremental/periods';
 import type { Part, Replacement } from '../../core/lake/model';
 import { newRowFilter } from './held-rows';
 import { holdsData, rowsIn, type Entry, type Manifest } from './manifests';
 import type { Layout, ObjectStore } from './metadata';
-import { partitionOfSlice } from './partitions';
+import { startOfPartition } from './partitions';
 import type { Value } from './values';
 
 export interface ChangePlan {
@@ -36,26 +37,26 @@ export async function planAppend(
 }
 
 export function planReplacement(
-  { partitioning, parts, keepsOthers }: Replacement,
+  { partitioning, parts, loaded, overwrites }: Replacement,
   { schema, spec }: Layout,
   manifests: readonly Manifest[],
 ): ChangePlan {
   const field = partitioning && spec.fields[0];
-  const slotOf = (partition: readonly unknown[]): string => (field ? String(partition[0]) : '');
+  const slotOf = (partition: readonly unknown[]): number | null =>
+    field ? startOfPartition(partition[0], field) : null;
+  const isLoaded = (slot: number | null): boolean =>
+    loaded.some((range) => (slot === null ? range.to === null : contains(range, { from: slot, to: slot + 1 })));
   // A column that was dropped and added again has a new id, and is NULL in the old files.
   const suffixFor = ({ tag }: Part): string =>
     `-${hashText(JSON.stringify([tag, schema.fields.map(({ id }) => id)]))}${EXTENSION}`;
   const slots = new Map(
-    parts.map((part) => [
-      field ? String(partitionOfSlice(part.key, field)) : '',
-      { part, suffix: suffixFor(part), entries: [] as Entry[] },
-    ]),
+    parts.map((part) => [periodOf(part.key)?.from ?? null, { part, suffix: suffixFor(part), entries: [] as Entry[] }]),
   );
 
   const removed = new Set<Entry>();
   for (const { listing, entries } of manifests) {
     const isPlaced = !field || listing.partition_spec_id === spec['spec-id'];
-    if (!isPlaced && keepsOthers) {
+    if (!isPlaced && !overwrites) {
       throw new UserError(
         `The table holds rows that are not partitioned by ${field.name}, so its periods cannot be replaced one by one.`,
         {
@@ -64,9 +65,9 @@ export function planReplacement(
       );
     }
     for (const entry of entries) {
-      const slot = isPlaced ? slots.get(slotOf(Object.values(entry.data_file.partition))) : undefined;
-      if (slot) slot.entries.push(entry);
-      else if (!keepsOthers) removed.add(entry);
+      const slot = slotOf(Object.values(entry.data_file.partition));
+      if (isPlaced && slots.has(slot)) slots.get(slot)?.entries.push(entry);
+      else if (!isPlaced || isLoaded(slot)) removed.add(entry);
     }
   }
 

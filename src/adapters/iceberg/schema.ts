@@ -34,7 +34,7 @@ export function membersOf(columns: readonly Column[]): Member[] {
   return columns.map(({ name, type }) => ({ name, type: parseDataType(type) }));
 }
 
-function primitiveFor(name: string, path: string): string {
+export function primitiveFor(name: string, path: string): string {
   const [pattern, type] = TYPES.find(([candidate]) => candidate.test(name)) ?? [];
   if (pattern && type) return name.replace(pattern, type);
   throw new UserError(`Iceberg has no type for ${path}, which is ${name}.`, { fix: 'Cast it to a number or to text.' });

@@ -4,6 +4,7 @@ import { UserError } from '../../core/diagnostic';
 import type { DataType, Member } from '../../core/sql/data-type';
 import { parseNested, type Nested } from '../../core/sql/nested-text';
 import type { Cell, Column } from '../../core/table';
+import { DAY } from '../../core/time';
 import { childrenOf, decimalOf, type Field, type Schema } from './metadata';
 import { membersOf } from './schema';
 
@@ -14,7 +15,6 @@ export type Value =
 /** Gives undefined for a value that the type cannot hold. */
 type Parser = (text: string) => Value | undefined;
 
-const DAY = 86_400_000;
 const DATE = /^(\d{4,6})-(\d\d)-(\d\d)( \(BC\))?/;
 const TIME = /(\d\d):(\d\d):(\d\d)(?:\.(\d{1,6})0*)?(?:\+00)?$/;
 const SPECIAL_FLOATS: Readonly<Record<string, number>> = { inf: Infinity, '-inf': -Infinity };

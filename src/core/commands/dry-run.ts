@@ -1,5 +1,6 @@
 import { UserError } from '../diagnostic';
 import { evaluator } from '../inspect/evaluate';
+import { engineOf } from '../lake/remote';
 import type { Rows } from '../table';
 import { count } from '../words';
 import { withSession } from '../workspace';
@@ -28,7 +29,7 @@ export const dryRun: Handler = async (context, args) => {
       const { result, record } = await evaluating.result(survey, node, context);
       diagnostics.push(...(record.warnings ?? []));
       if (!result) continue;
-      const rows = await withSession(workspace.engine, signal, async (session) =>
+      const rows = await withSession(await engineOf(workspace, node), signal, async (session) =>
         session.query(`SELECT * FROM ${(await session.open(result)).sql} LIMIT ${limit}`),
       );
       table = { columns: result.columns, rows };

@@ -1,6 +1,6 @@
 import { UserError } from '../diagnostic';
 import { moved } from '../edit/rename/move-records';
-import { commitsFrom, moveHead, newCommit, readCommit } from '../store/commits';
+import { asUnwritten, commitsFrom, moveHead, newCommit, readCommit } from '../store/commits';
 import type { Commit } from '../store/manifest';
 import { listOf } from '../words';
 import type { Handler } from './model';
@@ -53,7 +53,7 @@ export const undo: Handler = async ({ workspace, signal }, args) =>
     const command = wanted === undefined ? `undo (${undone?.command})` : `undo --to ${wanted}`;
     const commit = newCommit(last, clock.now(), {
       command,
-      nodes,
+      nodes: asUnwritten(nodes),
       trash,
       unfinished,
       environment: environment ?? last.environment,

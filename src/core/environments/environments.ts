@@ -9,7 +9,7 @@ import { survey } from '../plan/survey';
 import type { Store } from '../ports';
 import type { RunControls, RunReport } from '../run/model';
 import { runHoldingStore } from '../run/run';
-import { collectGarbage, moveHead, newCommit, readCommit, readHead, stateOf } from '../store/commits';
+import { asUnwritten, collectGarbage, moveHead, newCommit, readCommit, readHead, stateOf } from '../store/commits';
 import { environmentOf, headNamed } from '../store/heads';
 import { PRODUCTION, type Commit } from '../store/manifest';
 import { didYouMean, listOf } from '../words';
@@ -153,7 +153,7 @@ export async function promoteEnvironment(
     const command = `env promote ${name} ${to}`;
     const promoted = newCommit(target, now, {
       command,
-      nodes: source.nodes,
+      nodes: asUnwritten(source.nodes),
       trash,
       environment: isProduction ? undefined : source.environment,
     });

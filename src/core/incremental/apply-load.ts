@@ -39,7 +39,7 @@ async function withNewest({ session, options, now }: Loader, table: Table, slice
   if (oldest > now.getTime() || newest <= now.getTime()) return slice;
   const time = `CAST(${quoteName(options.timeColumn ?? '')} AS TIMESTAMP)`;
   const [[found] = []] = await session.query(
-    `SELECT epoch_ms(max(${time})) FROM ${table.sql} WHERE ${time} <= ${timestampLiteral(now)}`,
+    `SELECT ${session.dialect.milliseconds(`max(${time})`)} FROM ${table.sql} WHERE ${time} <= ${timestampLiteral(now)}`,
   );
   return found == null ? slice : { ...slice, newest: Number(found) };
 }

@@ -13,8 +13,8 @@ export interface Slicing {
 }
 
 // Infinity and stand-ins such as 9999-12-31 belong to no period, so their rows count as having no time.
-const EARLIEST = Date.parse('0001-01-01T00:00:00Z');
-const LATEST = Date.parse('9999-01-01T00:00:00Z');
+export const EARLIEST = Date.parse('0001-01-01T00:00:00Z');
+export const LATEST = Date.parse('9999-01-01T00:00:00Z');
 
 interface Time {
   value: string;

@@ -1,6 +1,7 @@
 /** Compares an incremental node's stored table with a full load of the project as it now stands. */
 import { errorOf, UserError } from '../diagnostic';
 import type { Evaluator } from '../inspect/evaluate';
+import { engineOf } from '../lake/remote';
 import type { Survey } from '../plan/model';
 import type { Session } from '../ports';
 import type { Node } from '../project/model';
@@ -50,7 +51,7 @@ export async function verifyNode<T>(
     }),
   );
 
-  return withSession(workspace.engine, controls.signal, async (session) => {
+  return withSession(await engineOf(workspace, node), controls.signal, async (session) => {
     const loader: Loader = {
       session,
       node,

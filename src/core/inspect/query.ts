@@ -6,7 +6,7 @@ import { Names } from '../project/names';
 import { openInputs } from '../run/inputs';
 import { compileSql, withAllTables } from '../sql/compile';
 import { plainText, positionAt } from '../sql/mapped-text';
-import { ScriptError } from '../sql/script';
+import { ScriptError, type Script } from '../sql/script';
 import { expandTemplates } from '../sql/templates';
 import type { Result } from '../store/manifest';
 import type { Table } from '../table';
@@ -18,6 +18,8 @@ const LISTS_TABLES =
 export interface PreparedQuery {
   /** The nodes that it reads. */
   inputs: readonly string[];
+  script: Script;
+  results: ReadonlyMap<string, Result>;
   run(session: Session): Promise<Table>;
 }
 
@@ -50,6 +52,8 @@ export function prepareQuery({ variables }: Workspace, { project, records, now }
     );
     return {
       inputs: compiled.inputs,
+      script,
+      results,
       run: async (session) =>
         session.runScript(script, await openInputs(session, results), { now }).catch((error: unknown) => {
           throw withLine(error, sql);

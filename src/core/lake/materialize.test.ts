@@ -123,7 +123,46 @@ describe('append', () => {
   });
 });
 
+describe('an incremental node', () => {
+  const DAILY = 'incremental: {time_column: day, lookback: 30 days}\n';
+  const days = (...rows: string[]) => `SELECT a::DATE AS day, n FROM (VALUES ${rows.map((row) => `(${row})`)}) v(a, n)`;
+
+  it('replaces only the slices that changed, and empties those that emptied', async () => {
+    const { run, rows, dataFiles } = project('{table: c.n.t}');
+    const kept = ["'2026-11-01', 1", "'9999-12-31', 9", 'NULL, 0'];
+    await run(days(...kept, "'2026-11-02', 2", "'2026-11-03', 3"), DAILY);
+    const before = await dataFiles();
+    expect((await run(days(...kept, "'2026-11-02', 20"), DAILY)).errors).toEqual([]);
+    expect(await rows()).toEqual([' 0', '2026-11-01 1', '2026-11-02 20', '9999-12-31 9']);
+    expect((await dataFiles()).filter((file) => before.includes(file))).toHaveLength(3);
+  });
+
+  it.each([
+    ['append', 'run', ['2026-11-01 1', '2026-11-02 20']],
+    ['overwrite', 'run', ['2026-11-02 20']],
+    ['overwrite', 'run --date 2026-11-02', ['2026-11-01 1', '2026-11-02 20', '2026-11-03 3']],
+  ])(
+    'with no history of its own, in %s mode, after %s, clears only what it has loaded',
+    async (mode, line, expected) => {
+      const { workspace, run, rows } = project(`{table: c.n.t, mode: ${mode}}`);
+      await run(days("'2026-11-01', 1", "'2026-11-02', 2", "'2026-11-03', 3"), DAILY);
+      workspace.store = testWorkspace().store;
+      await run(days("'2026-11-02', 20"), DAILY, line);
+      expect(await rows()).toEqual(expected);
+    },
+  );
+});
+
 describe('a catalog', () => {
+  it('gets the older rows back after an undo', async () => {
+    const { run, rows, command } = project('{mode: overwrite, table: c.n.t}', { 'profiles.yml': CATALOG });
+    await run('SELECT 1 AS id');
+    await run('SELECT 2 AS id');
+    await command('undo');
+    expect((await run('SELECT 1 AS id')).data.nodes).toMatchObject([{ status: 'cached' }]);
+    expect(await rows()).toEqual(['1']);
+  });
+
   it('is tried again after a failure, and left alone once it is up to date', async () => {
     const { run, rows, lake, asked, command } = project('{mode: overwrite, table: c.n.t}', { 'profiles.yml': CATALOG });
     lake.down = true;

@@ -10,6 +10,7 @@ import { count, groupDigits } from '../words';
 import type { Workspace } from '../workspace';
 import type { TableReport, TableWrite, Written } from './model';
 import { readProfile } from './profile';
+import { engineOf } from './remote';
 import { targetPaths } from './target-paths';
 import { formatTableName, readTarget, type Target } from './targets';
 import { rowReader, tableWrite } from './write-result';
@@ -75,7 +76,8 @@ export async function materialize(
     mirrors.set(tableKey(write), { id, replaces });
   }
 
-  async function writeTarget(id: string, record: NodeRecord, target: Target): Promise<string | undefined> {
+  async function writeTarget(node: Node, record: NodeRecord, target: Target): Promise<string | undefined> {
+    const { id } = node;
     if (!record.result) return undefined;
     const output = { result: record.result, history: record.history };
     const write = tableWrite(target, output);
@@ -86,7 +88,9 @@ export async function materialize(
 
     const table = formatTableName(target.name);
     onEvent?.({ type: 'materializing', table });
-    const written = await (await workspace.lake()).write(write, rowReader(workspace.engine, output, signal), signal);
+    const written = await (
+      await workspace.lake()
+    ).write(write, rowReader(await engineOf(workspace, node), output, signal), signal);
     if (written.snapshot || !written.location) {
       tables.push({ node: id, table, ...written });
       onEvent?.({ type: 'log', id, text: describe(table, written) });
@@ -102,7 +106,7 @@ export async function materialize(
       let target: Target | undefined;
       try {
         target = readTarget(node, path, await readProfile(workspace), workspace.head);
-        const mark = target && (await writeTarget(node.id, record, target));
+        const mark = target && (await writeTarget(node, record, target));
         if (mark) marks.push(mark);
       } catch (error) {
         const cause = signal?.aborted

@@ -1,4 +1,4 @@
-import type { Grain } from '../store/manifest';
+import type { Grain, Range } from '../store/manifest';
 import type { Cell, Column } from '../table';
 
 /** `catalog.namespace.table`. The first part is a label: the connection says where the catalog is. */
@@ -43,8 +43,10 @@ export interface Replacement {
   /** Absent when the one part is the whole result. */
   partitioning?: Partitioning;
   parts: readonly Part[];
-  /** Whether periods that are not among the parts stay in the table. */
-  keepsOthers: boolean;
+  /** The times for which the parts are all there is: any other partition within them is emptied. */
+  loaded: readonly Range[];
+  /** Whether rows that are partitioned in another way may be dropped. */
+  overwrites: boolean;
 }
 
 export interface TableWrite {

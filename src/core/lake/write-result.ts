@@ -1,8 +1,10 @@
 /** Says how a node's result becomes a change to a table, and reads the rows that the writer asks for. */
 import { hashText } from '../hash';
+import { ALL_TIME, intersection, periodOf } from '../incremental/periods';
+import { slicesSql } from '../incremental/slicing';
 import type { Engine, Session } from '../ports';
-import { columnList, quoteName, quoteText } from '../sql/quote';
-import { NO_TIME, WHOLE, type NodeRecord, type Result } from '../store/manifest';
+import { columnList, quoteName } from '../sql/quote';
+import { WHOLE, type NodeRecord, type Range, type Result } from '../store/manifest';
 import type { Table } from '../table';
 import type { Part, Partitioning, RowReader, TableWrite } from './model';
 import type { Target } from './targets';
@@ -25,14 +27,30 @@ function partsOf(output: Output): Part[] {
   return slices.map((slice) => ({ key: slice.key, rows: slice.rows, tag: hashText(schema + slice.digest) }));
 }
 
-/** An incremental node replaces its slices in either mode; `append` then spares the periods that it does not hold. */
+/** `append` spares the periods before the node's first, which a source may have dropped since they were written. */
+function loadedRanges({ history, result }: Output, mode: Target['mode']): readonly Range[] {
+  const { covered = [] } = history ?? {};
+  // After only `run --date` or a backfill, the node knows nothing of the other periods.
+  const loaded = covered[0]?.from === null || covered.length === 0 ? [ALL_TIME] : covered;
+  if (mode === 'overwrite') return loaded;
+  const [first] = (result.slices ?? []).flatMap(({ key }) => periodOf(key) ?? []);
+  return first ? intersection(loaded, [{ from: first.from, to: null }]) : [];
+}
+
+/** An incremental node replaces its slices in either mode. */
 export function tableWrite({ name, mode, connection }: Target, output: Output): TableWrite {
   const { columns, digest } = output.result;
   const partitioning = partitioningOf(output);
   const change: TableWrite['change'] =
     mode === 'append' && !output.history
       ? { type: 'append' }
-      : { type: 'replace', partitioning, parts: partsOf(output), keepsOthers: mode === 'append' && !!partitioning };
+      : {
+          type: 'replace',
+          partitioning,
+          parts: partsOf(output),
+          loaded: loadedRanges(output, mode),
+          overwrites: mode === 'overwrite',
+        };
   return { name, connection, columns, change, signature: hashText(JSON.stringify([digest, change])) };
 }
 
@@ -47,10 +65,9 @@ async function numberRows(session: Session, output: Output, keys: readonly strin
   const wanted = new Set(keys);
   const holders = new Set(slices.filter(({ key }) => wanted.has(key)).map(({ segment }) => segment));
   const table = await session.open({ columns, segments: segments.filter(({ id }) => holders.has(id)) });
-  const time = quoteName(partitioning.column);
-  const period = `coalesce(${session.dialect.periodOf(time, partitioning.grain)}, ${quoteText(NO_TIME)})`;
+  const { column: timeColumn, grain } = partitioning;
   return session.createTable(
-    `${select(table, `ORDER BY ${time}`)} WHERE ${period} IN (${keys.map(quoteText).join(', ')})`,
+    `${select(table, `ORDER BY ${quoteName(timeColumn)}`)} WHERE ${slicesSql(session, columns, { timeColumn, grain }, keys)}`,
   );
 }
 

@@ -54,7 +54,7 @@ function idsByFile(records: Records, file: string): string[] {
 
 /** `extraDraft` is a file to read as a draft, whatever its name. */
 export async function survey(
-  { files, store, clock, head, variables }: Workspace,
+  { files, store, clock, head, variables, remote }: Workspace,
   extraDraft?: string,
 ): Promise<Survey> {
   const now = clock.now();
@@ -63,11 +63,14 @@ export async function survey(
   const records = commit?.nodes ?? {};
   const load = loaders.get(files) ?? projectLoader();
   loaders.set(files, load);
-  const project = load(texts, { now, head, variables, recordedIds: (file) => idsByFile(records, file) });
+  const loaded = load(texts, { now, head, variables, recordedIds: (file) => idsByFile(records, file) });
+  const inLake = remote && (await import('../lake/remote-project')).lakeView(await remote());
+  const project = inLake?.projectOf(loaded, now) ?? loaded;
 
   const sourceFiles = new Map<string, Fingerprint['files'] | Diagnostic>();
   for (const node of [...project.nodes.values(), ...project.drafts]) {
     if (node.body.type === 'source') sourceFiles.set(node.id, await filesOf(files, node));
+    if (node.body.type === 'lake' && inLake) sourceFiles.set(node.id, await inLake.filesOf(node, node.body));
   }
   return {
     now,

@@ -1,4 +1,5 @@
 import type { Diagnostic, Place } from '../diagnostic';
+import type { TableName } from '../lake/model';
 import type { MappedText } from '../sql/mapped-text';
 import type { PythonBody } from '../python/model';
 import type { ProfileBody, RuleBody } from '../rules/model';
@@ -48,7 +49,13 @@ export interface BrokenBody {
   type: 'broken';
 }
 
-export type Body = SourceBody | SqlBody | PythonBody | RuleBody | ProfileBody | UnsupportedBody | BrokenBody;
+/** `source: iceberg`, which is unsupported unless the engine is in the lake. */
+export interface LakeBody {
+  type: 'lake';
+  table: TableName;
+}
+
+export type Body = SourceBody | LakeBody | SqlBody | PythonBody | RuleBody | ProfileBody | UnsupportedBody | BrokenBody;
 
 export interface Node {
   /** `<kind>.<name>`. A draft's is `draft.<kind>.<name>`, so it can stand beside the node that it would replace. */

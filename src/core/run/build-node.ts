@@ -1,6 +1,7 @@
 /** Builds one node and gives its new record, which is not stored yet. Runs and previews both come through here. */
 import type { Diagnostic } from '../diagnostic';
 import { hashText, randomId } from '../hash';
+import { engineOf } from '../lake/remote';
 import type { Request } from '../plan/model';
 import { toDiagnostic } from '../project/definition';
 import type { Body, Node } from '../project/model';
@@ -46,7 +47,7 @@ export async function buildNode(workspace: Workspace, build: Build, { signal, on
     if (result) inputs.set(input, result);
   }
 
-  return withSession(workspace.engine, signal, async (session) => {
+  return withSession(await engineOf(workspace, node), signal, async (session) => {
     const started = performance.now();
     const outcome = await builder({
       ...{ workspace, session, signal, now, request, node, body, inputs, previous, wasStale },

@@ -12,7 +12,7 @@ export type DataType =
   | { kind: 'struct'; members: readonly Member[] }
   | { kind: 'map'; key: DataType; value: DataType };
 
-function splitAtCommas(tokens: readonly Token[]): Token[][] {
+export function splitAtCommas(tokens: readonly Token[]): Token[][] {
   const items: Token[][] = [[]];
   let depth = 0;
   for (const token of tokens) {

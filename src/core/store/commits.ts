@@ -111,3 +111,8 @@ export async function findDamaged(store: Store, records: Commit['nodes']): Promi
   );
   return new Set((await Promise.all(checks)).flat());
 }
+
+/** For records that come from another time or head: the Iceberg tables have moved on since, so the next run must look. */
+export function asUnwritten(records: Commit['nodes']): Commit['nodes'] {
+  return Object.fromEntries(Object.entries(records).map(([id, record]) => [id, { ...record, written: undefined }]));
+}

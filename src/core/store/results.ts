@@ -14,15 +14,15 @@ export interface Summary {
 }
 
 /** Aggregates that give a `Summary`, and the subquery that they read. */
-function summarySql(session: Session, { sql, columns }: Table, times: readonly Column[], key: string): string {
+function summarySql({ dialect }: Session, { sql, columns }: Table, times: readonly Column[], key: string): string {
   const timeItems = times.map(({ name }, i) => {
     const time = `TRY_CAST(${quoteName(name)} AS TIMESTAMP)`;
-    return `, CASE WHEN isfinite(${time}) THEN ${time} END AS t${i}`;
+    return `, CASE WHEN ${dialect.isFinite(time)} THEN ${time} END AS t${i}`;
   });
-  const spans = times.map((_, i) => `, epoch_ms(min(t${i})), epoch_ms(max(t${i}))`);
+  const spans = times.map((_, i) => `, ${dialect.milliseconds(`min(t${i})`)}, ${dialect.milliseconds(`max(t${i})`)}`);
   return `
-    SELECT k, count(*), sum(h), sum(hash(hash(h, n)))${spans.join('')}
-    FROM (SELECT ${key} AS k, ${session.dialect.rowHash(columns)} AS h, row_number() OVER () AS n${timeItems.join('')} FROM ${sql})
+    SELECT k, count(*), sum(h), sum(${dialect.placedHash('h', 'n')})${spans.join('')}
+    FROM (SELECT ${key} AS k, ${dialect.rowHash(columns)} AS h, row_number() OVER () AS n${timeItems.join('')} FROM ${sql})
     GROUP BY k`;
 }
 

@@ -1,0 +1,116 @@
+/** `compare`: runs SQL nodes on the same sample of their inputs in DuckDB and in the lake's engine. */
+import type { Handler } from '../commands/model';
+import { formatDiagnostic, messageOf, UserError } from '../diagnostic';
+import { findNode } from '../graph/select';
+import { evaluator } from '../inspect/evaluate';
+import { survey } from '../plan/survey';
+import type { Engine } from '../ports';
+import type { Node } from '../project/model';
+import { openInputs } from '../run/inputs';
+import type { Script } from '../sql/script';
+import type { Result } from '../store/manifest';
+import { resultOf } from '../store/results';
+import { familyOf, type Cell, type Rows } from '../table';
+import { count, listOf } from '../words';
+import { withSession } from '../workspace';
+
+const SAMPLE_ROWS = 1000;
+const TOLERANCE = 1e-9;
+
+/** How the first row that the two do not share differs, as a sentence. Floats that were summed in another order still agree. */
+export function differenceBetween(ours: Rows, theirs: Rows): string | undefined {
+  const isFloat = ours.columns.map(({ type }) => familyOf(type) === 'float');
+  const exactPart = (row: readonly Cell[]): string => JSON.stringify(row.filter((_, i) => !isFloat[i]));
+  const isClose = (a: Cell | undefined, b: Cell | undefined): boolean =>
+    a === b || (a != null && b != null && Math.abs(Number(a) - Number(b)) <= TOLERANCE * Math.abs(Number(a)));
+
+  const differing = (row: readonly Cell[], other: readonly Cell[]): number[] =>
+    row.flatMap((cell, i) => ((isFloat[i] ? isClose(cell, other[i]) : cell === other[i]) ? [] : i));
+
+  const unmatched = new Map<string, Cell[][]>();
+  for (const row of theirs.rows) unmatched.set(exactPart(row), []);
+  for (const row of theirs.rows) unmatched.get(exactPart(row))?.push(row);
+  const [row] = ours.rows.filter((each) => {
+    const candidates = unmatched.get(exactPart(each)) ?? [];
+    const index = candidates.findIndex((other) => differing(each, other).length === 0);
+    return index < 0 || candidates.splice(index, 1).length === 0;
+  });
+  const left = [...unmatched.values()].flat();
+  if (!row) return left[0] && `only Trino gives ${JSON.stringify(left[0])}`;
+  const [nearest] = left.sort((a, b) => differing(row, a).length - differing(row, b).length);
+  if (!nearest) return `only DuckDB gives ${JSON.stringify(row)}`;
+  return listOf(
+    differing(row, nearest).map(
+      (i) => `${ours.columns[i]?.name} is ${row[i] ?? 'NULL'} on DuckDB and ${nearest[i] ?? 'NULL'} on Trino`,
+    ),
+    3,
+  );
+}
+
+function rowsOn(
+  engine: Engine,
+  script: Script,
+  inputs: ReadonlyMap<string, Result>,
+  now: Date,
+  signal?: AbortSignal,
+): Promise<Rows> {
+  return withSession(engine, signal, async (session) => {
+    const { sql, columns } = await session.runScript(script, await openInputs(session, inputs), { now });
+    return { columns, rows: await session.query(`SELECT * FROM ${sql}`) };
+  });
+}
+
+export const compare: Handler = async (context, args) => {
+  const { workspace, signal } = context;
+  const remote = await workspace.remote?.();
+  if (!remote) throw new UserError('compare checks Trino against DuckDB.', { fix: 'Run it with --engine trino.' });
+  const size = Number(args.option('rows') ?? SAMPLE_ROWS);
+  if (!Number.isSafeInteger(size) || size < 1) throw new UserError('--rows takes a whole number, from 1.');
+
+  const surveyed = await survey(workspace);
+  const evaluate = evaluator(workspace);
+  const { project, now } = surveyed;
+  const samples = new Map<string, Result>();
+
+  const sampleOf = async (id: string): Promise<[string, Result][]> => {
+    const { result } = await evaluate.result(surveyed, findNode(project, id), context);
+    if (!result) return [];
+    const sample =
+      samples.get(id) ??
+      (result.rows <= size
+        ? result
+        : await withSession(remote.engine, signal, async (session) => {
+            const table = await session.createTable(`SELECT * FROM ${(await session.open(result)).sql} LIMIT ${size}`);
+            return { ...(await resultOf(session, table)), columns: result.columns };
+          }));
+    samples.set(id, sample);
+    return [[id, sample]];
+  };
+
+  const check = async ({ body, inputs }: Node): Promise<string | undefined> => {
+    if (body.type !== 'sql') return undefined;
+    const sampled = new Map<string, Result>();
+    for (const input of inputs) for (const [id, sample] of await sampleOf(input)) sampled.set(id, sample);
+    const ours = await rowsOn(workspace.engine, body.scriptAt(now), sampled, now, signal);
+    const difference = differenceBetween(ours, await rowsOn(remote.engine, body.scriptAt(now), sampled, now, signal));
+    if (difference) throw new UserError(`The engines disagree: ${difference}.`);
+    return `both engines give the same ${count(ours.rows.length, 'row')}`;
+  };
+
+  const nodes =
+    args.positionals.length > 0 ? args.positionals.map((name) => findNode(project, name)) : [...project.nodes.values()];
+  const lines: string[] = [];
+  const errors = nodes.flatMap((node) =>
+    node.diagnostics.filter(({ severity }) => severity === 'error').map(formatDiagnostic),
+  );
+  for (const node of nodes) {
+    try {
+      const outcome = await check(node);
+      if (outcome) lines.push(`${node.id}: ${outcome}.`);
+    } catch (error) {
+      signal?.throwIfAborted();
+      errors.push(`${node.id}: ${messageOf(error)}`);
+    }
+  }
+  return { lines: lines.length + errors.length > 0 ? lines : ['There is no SQL node to compare.'], errors };
+};
