@@ -160,8 +160,7 @@ test('a pandas transform feeds SQL, after one download that the user agreed to',
     mirror.close();
   }
 
-  await test.step('the wheels are kept, and an edit to a helper runs the node again', async () => {
-    await page.reload();
+  await test.step('an edit to a helper runs the node again', async () => {
     await node(page, 'transform.enrich_customers').click();
     await setEditorText(page, ENRICH.replace('>= 50', '>= 1'));
     await expectStatuses(page, { 'transform.enrich_customers': 'stale', 'transform.segments': 'stale' });
@@ -170,5 +169,12 @@ test('a pandas transform feeds SQL, after one download that the user agreed to',
       ['Ada', '3', 'regular'],
       ['Bo', '70', 'regular'],
     ]);
+  });
+
+  await test.step('the wheels are kept for the next visit', async () => {
+    await page.reload();
+    await setEditorText(page, script('import six\nreturn {"version": [six.__version__]}'));
+    await node(page, 'transform.names').click();
+    await expect(grid(page).getByRole('gridcell')).toHaveText('1.17.0', STARTING);
   });
 });
