@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { defineConfig } from 'vite';
 import manifest from './package.json' with { type: 'json' };
 
@@ -6,6 +7,8 @@ const installed = Object.keys({ ...manifest.dependencies, ...manifest.optionalDe
 
 export default defineConfig({
   publicDir: false,
+  // yaml's Node build reads an environment variable for every token, which doubles the time to parse a project.
+  resolve: { alias: { yaml: resolve('node_modules/yaml/browser/index.js') } },
   ssr: { noExternal: true, external: installed },
   build: {
     ssr: true,
