@@ -23,6 +23,8 @@ async function instantiateTrimmed(
   setFlagsFromString('--wasm-lazy-validation');
   setFlagsFromString('--wasm-tiering-budget=30000000');
   const module = new WebAssembly.Module(trimExports(readFileSync(path)));
+  // The flag holds for the whole process, and Pyodide finds out what this Node supports by what fails to compile.
+  setFlagsFromString('--no-wasm-lazy-validation');
   Object.assign(globalThis, { DUCKDB_RUNTIME: runtime });
   Object.assign(db, {
     instantiateWasm(imports: WebAssembly.Imports, ready: Ready): object {

@@ -26,6 +26,8 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   lineDecorationsWidth: 18,
   folding: false,
   minimap: { enabled: false },
+  // A dimmed last line number has too little contrast.
+  renderFinalNewline: 'on',
   guides: { indentation: false },
   bracketPairColorization: { enabled: false },
   overviewRulerBorder: false,
