@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { version } from '../../package.json';
 import { execute } from '../core/commands/execute';
 import { optionsHelp } from '../core/commands/help';
@@ -16,6 +17,7 @@ function cliCommands(asJson: boolean): Record<string, CommandSpec> {
     ...COMMANDS,
     repl: {
       summary: 'Type SQL and commands, one after another',
+      options: { exec: { value: 'SQL', short: 'e', help: 'Run this and leave' } },
       load: async () => (await import('./repl')).repl(asJson),
     },
     compare: {
@@ -37,7 +39,9 @@ function cliCommands(asJson: boolean): Record<string, CommandSpec> {
 }
 
 async function answer(argv: readonly string[], asJson: boolean): Promise<Report> {
-  const { globals, rest } = splitGlobalOptions(argv);
+  const { globals, rest } = splitGlobalOptions(
+    argv[0] === 'init' ? argv.map((word) => word.replace(/^(--path|-p)(?==|$)/, '--project')) : argv,
+  );
   if (globals.flag('version')) return { lines: [version], data: { version } };
   const commands = cliCommands(asJson);
   const [name = ''] = rest;
@@ -46,6 +50,9 @@ async function answer(argv: readonly string[], asJson: boolean): Promise<Report>
     globals.option('project'),
     Object.hasOwn(commands, name) && !isHelp && !NEED_NO_PROJECT.includes(name),
   );
+
+  // A new project is named after its folder, unless a later --name says otherwise.
+  if (name === 'init') rest.splice(1, 0, `--name=${basename(root)}`);
 
   // The file that `peek` reads is named by the user, not by a project.
   const workspace = diskWorkspace(root, globals, { allowOutside: globals.flag('allow-outside') || name === 'peek' });

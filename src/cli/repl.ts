@@ -15,7 +15,9 @@ function asSql(line: string): string {
 }
 
 export function repl(asJson: boolean): Handler {
-  return async (context) => {
+  return async (context, args) => {
+    const sql = args.option('exec');
+    if (sql !== undefined) return executeLine(sql, context);
     const isInteractive = Boolean(process.stdin.isTTY);
     const terminal = createInterface({ input: process.stdin, output: isInteractive ? process.stdout : undefined });
     const answers: unknown[] = [];

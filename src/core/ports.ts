@@ -92,6 +92,8 @@ export interface Session {
   readVector(sql: string, type: Vector['type']): Promise<Vector>;
   /** Stores vectors of one length in a new table, as the columns `c0`, `c1`... */
   writeVectors(vectors: readonly Vector[]): Promise<Table>;
+  /** A row's place in the table, from 1, where the engine has a cheaper way to it than counting. */
+  positionIn?(table: Table): string | undefined;
   /** Lets our own SQL read the bytes, and gives the path to read them by. */
   mount(bytes: Bytes): Promise<string>;
   /** Loads a Parquet file into a new table. */

@@ -1,6 +1,6 @@
 import type { Session } from '../../core/ports';
 import { selectAs } from '../../core/sql/select';
-import { sameColumns } from '../../core/table';
+import { findColumn, sameColumns } from '../../core/table';
 import { duckdbDialect } from './dialect';
 import { withConnection, type Instance } from './instance';
 import { exportParquet, importParquet, type ParquetTools } from './parquet';
@@ -62,6 +62,9 @@ export async function openSession(instance: Instance, pool: SegmentPool, signal?
       await writeVectors(connection, bare, vectors);
       return { sql, columns: vectors.map(({ type }, i) => ({ name: `c${i}`, type })) };
     },
+
+    // Unlike row_number(), rowid leaves the scan free to use every core.
+    positionIn: ({ sql, columns }) => (tables.has(sql) && !findColumn(columns, 'rowid') ? 'rowid + 1' : undefined),
 
     async mount(bytes) {
       const path = await instance.database.mount(bytes);

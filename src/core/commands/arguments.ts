@@ -2,7 +2,7 @@ import { UserError } from '../diagnostic';
 import { didYouMean } from '../words';
 import type { Arguments, CommandSpec } from './model';
 
-const OPTION = /^(?:--([a-z][a-z-]*)(?:=(.*))?|-([a-z]))$/s;
+const OPTION = /^(?:--([a-z][a-z-]*)(?:=(.*))?|-([a-z]{1,2}))$/s;
 
 export function usageOf(name: string, { positionals = [], options = {} }: Omit<CommandSpec, 'load'>): string {
   return [name, ...positionals, ...(Object.keys(options).length > 0 ? ['[options]'] : [])].join(' ');

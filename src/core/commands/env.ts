@@ -86,3 +86,8 @@ export const env: Handler = async (context, args) => {
     throw new UserError(`env ${actionName} needs the environment's name.`);
   return action(context, name ?? '', args);
 };
+
+/** `env <action>`, for the commands that are another name for it. */
+export function envAction(action: string): Handler {
+  return (context, args) => env(context, { ...args, positionals: [action, ...args.positionals] });
+}

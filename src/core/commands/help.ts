@@ -8,10 +8,12 @@ function aligned(rows: readonly (readonly [string, string])[]): string[] {
 
 export function optionsHelp(options: Readonly<Record<string, OptionSpec>> = {}): string[] {
   return aligned(
-    Object.entries(options).map(([name, { short, value, help }]) => [
-      `${short ? `-${short}, ` : ''}--${name}${value ? ` ${value}` : ''}`,
-      help,
-    ]),
+    Object.entries(options)
+      .filter(([, { ignored }]) => !ignored)
+      .map(([name, { short, value, help }]) => [
+        `${short ? `-${short}, ` : ''}--${name}${value ? ` ${value}` : ''}`,
+        help,
+      ]),
   );
 }
 

@@ -40,6 +40,8 @@ export interface OptionSpec {
   /** What its value is called in the help; a flag has none. */
   value?: string;
   short?: string;
+  /** Accepted so that scripts written for Seeknal run, and left out of the help. */
+  ignored?: boolean;
 }
 
 export interface CommandSpec {

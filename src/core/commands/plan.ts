@@ -15,7 +15,9 @@ function actionOf(plan: NodePlan, isAsked: boolean, isRetried: boolean): string 
   return plan.waitsOnInputs && !isAsked ? 'maybe' : 'run';
 }
 
-export const plan: Handler = async ({ workspace }, args) => {
+export const plan: Handler = async (context, args) => {
+  if (args.positionals.length > 0) return (await import('./env')).envAction('plan')(context, args);
+  const { workspace } = context;
   const request = requestOf(args);
   const { project, records, now, commit, plan: planned } = await survey(workspace);
   const scope = scopeOf(project, request);

@@ -9,9 +9,12 @@ import type { Arguments, Handler, Report } from './model';
 import { messagesOf } from './report';
 
 const MOST_SLICE_LINES = 40;
+const SELECTOR_PREFIXES = { select: '', nodes: '', types: 'kind:', tags: 'tag:', 'exclude-tags': '!tag:' };
 
 export function requestOf(args: Arguments): Request {
-  const select = [...args.list('select'), ...args.list('nodes')];
+  const select = Object.entries(SELECTOR_PREFIXES).flatMap(([option, prefix]) =>
+    args.list(option).map((value) => prefix + value),
+  );
   const [all, date] = [args.flag('all') || args.flag('full'), args.option('date')];
   if (date === undefined) return { mode: all ? 'all' : 'stale', select };
   if (all) throw new UserError('--date loads one day and --all rebuilds everything, so they cannot go together.');

@@ -8,12 +8,25 @@ const select: OptionSpec = {
 };
 const force: OptionSpec = { short: 'f', help: 'Replace what is there without asking' };
 
+const ignored: OptionSpec = { help: '', ignored: true };
+
+// Other branches always go on after a failure, and one engine runs one node at a time.
+const SEEKNAL_RUN_OPTIONS = {
+  'continue-on-error': ignored,
+  parallel: ignored,
+  'max-workers': { ...ignored, value: 'N' },
+  verbose: { ...ignored, short: 'v' },
+};
+
 const RUN_OPTIONS = {
   select,
   all: { help: 'Rebuild, fresh or not; this drops incremental history that the source no longer holds' },
   date: { value: 'DAY', help: 'Load only that day in each node that has a time_column' },
   full: { short: 'f', help: 'The same as --all' },
   nodes: { value: 'NODES', short: 'n', help: 'The same as --select' },
+  types: { value: 'KINDS', short: 't', help: 'Select the nodes of these kinds' },
+  tags: { value: 'TAGS', help: 'Select the nodes with these tags' },
+  'exclude-tags': { value: 'TAGS', help: 'Leave out the nodes with these tags, unless a selected one reads them' },
 };
 
 export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
@@ -31,7 +44,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     positionals: ['KIND', 'NAME'],
     options: {
       description: { value: 'TEXT', short: 'd', help: 'What it is for' },
-      python: { help: 'Write it in Python' },
+      python: { short: 'py', help: 'Write it in Python' },
       deps: { value: 'PACKAGES', help: 'The Python packages that it needs' },
       force,
     },
@@ -43,17 +56,19 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     options: {
       limit: { value: 'N', short: 'l', help: 'How many rows to show (10)' },
       'schema-only': { short: 's', help: 'Check it, and run nothing' },
+      timeout: { ...ignored, value: 'SECONDS', short: 't' },
     },
     load: async () => (await import('./dry-run')).dryRun,
   },
   apply: {
     summary: 'Check a draft and move it into the graph',
     positionals: ['FILE'],
-    options: { force },
+    options: { force, 'no-parse': ignored },
     load: async () => (await import('./apply')).apply,
   },
   plan: {
-    summary: 'Say what a run would do, and why',
+    summary: 'Say what a run would do, and why; with a name, the same as env plan',
+    positionals: ['[ENV]'],
     options: RUN_OPTIONS,
     load: async () => (await import('./plan')).plan,
   },
@@ -63,7 +78,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
       ...RUN_OPTIONS,
       'dry-run': { help: 'The same as plan' },
       'show-plan': { short: 'p', help: 'The same as plan' },
-      'continue-on-error': { help: 'Changes nothing: other branches always go on' },
+      ...SEEKNAL_RUN_OPTIONS,
     },
     load: async () => (await import('./run')).runCommand,
   },
@@ -97,8 +112,17 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
   env: {
     summary: 'Try changes in an environment of their own, and promote them',
     positionals: ['plan|apply|promote|list|delete', '[ENV]', '[TO]'],
-    options: { force: { short: 'f', help: 'Go on though the plan is stale or production has moved' } },
+    options: {
+      force: { short: 'f', help: 'Go on though the plan is stale or production has moved' },
+      ...SEEKNAL_RUN_OPTIONS,
+    },
     load: async () => (await import('./env')).env,
+  },
+  promote: {
+    summary: 'The same as env promote',
+    positionals: ['ENV', '[TO]'],
+    options: { force: { short: 'f', help: 'Go on though production has moved' } },
+    load: async () => (await import('./env')).envAction('promote'),
   },
   diff: {
     summary: 'Say which rows and columns a run would change, or compare two runs or environments',

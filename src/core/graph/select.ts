@@ -13,25 +13,32 @@ export function findNode(project: Project, spelling: string): Node {
   throw new UserError(cause, { fix });
 }
 
-function tagged(project: Project, tag: string): string[] {
-  const ids = [...project.nodes.values()]
-    .filter(({ settings }) => [settings.tags].flat().includes(tag))
-    .map(({ id }) => id);
-  if (ids.length === 0) throw new UserError(`No node has the tag "${tag}".`);
-  return ids;
+function named(project: Project, name: string): string[] {
+  const [, trait, value] = /^(tag|kind):(.*)$/s.exec(name) ?? [];
+  if (!trait) return [findNode(project, name).id];
+  const valuesOf = ({ kind, settings }: Node): unknown[] => (trait === 'kind' ? [kind] : [settings.tags].flat());
+  return [...project.nodes.values()].filter((node) => valuesOf(node).includes(value)).map(({ id }) => id);
 }
 
-/** `orders`, `tag:daily`, `+orders` (with its ancestors) and `orders+` (with its descendants). */
+function matching(project: Project, selector: string): string[] {
+  const [, up, name = '', down] = /^(\+?)(.*?)(\+?)$/s.exec(selector) ?? [];
+  const ids = named(project, name);
+  return [
+    ...ids,
+    ...(up ? withAncestors(project.nodes, ids) : []),
+    ...(down ? withDescendants(project.nodes, ids) : []),
+  ];
+}
+
+/** `orders`, `tag:daily`, `kind:source`, `+orders` (with its ancestors), `orders+` (with its descendants), `!orders` (not it). */
 export function selectNodes(project: Project, selectors: readonly string[]): Set<string> {
-  return new Set(
-    selectors.flatMap((selector) => {
-      const [, up, name = '', down] = /^(\+?)(.*?)(\+?)$/s.exec(selector) ?? [];
-      const ids = name.startsWith('tag:') ? tagged(project, name.slice(4)) : [findNode(project, name).id];
-      return [
-        ...ids,
-        ...(up ? withAncestors(project.nodes, ids) : []),
-        ...(down ? withDescendants(project.nodes, ids) : []),
-      ];
-    }),
+  const wanted = selectors.filter((selector) => !selector.startsWith('!'));
+  const ids = new Set(
+    wanted.length > 0 ? wanted.flatMap((selector) => matching(project, selector)) : project.nodes.keys(),
   );
+  for (const selector of selectors.filter((each) => each.startsWith('!'))) {
+    for (const id of matching(project, selector.slice(1))) ids.delete(id);
+  }
+  if (ids.size === 0) throw new UserError(`No node matches ${selectors.join(', ')}.`);
+  return ids;
 }

@@ -67,6 +67,7 @@ it('runs a selection with its stale inputs, and nothing else', async () => {
   });
   expect((await p.do('run --select tag:x')).ran).toEqual(['a', 'hives']);
   expect((await p.do('run --all --select a+')).ran).toEqual(['a', 'b']);
+  expect((await p.do('run --full --types transform --exclude-tags x --parallel')).ran).toEqual(['b', 'c']);
   expect((await p.attempt('run --select hivs')).errors).toMatch('Did you mean "source.hives"');
 });
 

@@ -14,16 +14,18 @@ export interface Summary {
 }
 
 /** Aggregates that give a `Summary`, and the subquery that they read. */
-function summarySql({ dialect }: Session, { sql, columns }: Table, times: readonly Column[], key: string): string {
+function summarySql(session: Session, table: Table, times: readonly Column[], key?: string): string {
+  const { dialect } = session;
+  const position = session.positionIn?.(table) ?? 'row_number() OVER ()';
   const timeItems = times.map(({ name }, i) => {
     const time = `TRY_CAST(${quoteName(name)} AS TIMESTAMP)`;
     return `, CASE WHEN ${dialect.isFinite(time)} THEN ${time} END AS t${i}`;
   });
   const spans = times.map((_, i) => `, ${dialect.milliseconds(`min(t${i})`)}, ${dialect.milliseconds(`max(t${i})`)}`);
   return `
-    SELECT k, count(*), sum(h), sum(${dialect.placedHash('h', 'n')})${spans.join('')}
-    FROM (SELECT ${key} AS k, ${dialect.rowHash(columns)} AS h, row_number() OVER () AS n${timeItems.join('')} FROM ${sql})
-    GROUP BY k`;
+    SELECT ${key ? 'k, ' : ''}count(*), sum(h), sum(${dialect.placedHash('h', 'n')})${spans.join('')}
+    FROM (SELECT ${key ? `${key} AS k, ` : ''}${dialect.rowHash(table.columns)} AS h, ${position} AS n${timeItems.join('')} FROM ${table.sql})
+    ${key ? 'GROUP BY k' : ''}`;
 }
 
 function toSummary([rows, digest, order, ...bounds]: readonly Cell[], times: readonly Column[]): Summary {
@@ -42,7 +44,9 @@ export async function summarizeBy(session: Session, table: Table, key: string): 
 }
 
 export async function summarize(session: Session, table: Table): Promise<Summary> {
-  return (await summarizeBy(session, table, "''")).get('') ?? toSummary([], []);
+  const times = table.columns.filter(({ type }) => isTemporal(type));
+  const [cells = []] = await session.query(summarySql(session, table, times));
+  return toSummary(cells, times);
 }
 
 function digestOf(columns: readonly Column[], rows: number, rowHashes: string): string {
@@ -52,7 +56,7 @@ function digestOf(columns: readonly Column[], rows: number, rowHashes: string): 
 /** The result that holds a table from `createTable` or `runScript`, as one segment. */
 export async function resultOf(session: Session, table: Table): Promise<Result> {
   const { columns } = table;
-  const [[, ...cells] = []] = await session.query(summarySql(session, table, [], '0'));
+  const [cells = []] = await session.query(summarySql(session, table, []));
   const { rows, digest, order } = toSummary(cells, []);
   const segments = rows > 0 ? [await session.toSegment(table, rows)] : [];
   return { columns, rows, digest: digestOf(columns, rows, digest), order, segments };
