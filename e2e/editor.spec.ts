@@ -37,7 +37,7 @@ async function expectHover(page: Page, over: string, text: string) {
 
 test('the editor helps to write a transform', async ({ page }) => {
   const { keyboard } = page;
-  await page.setViewportSize({ width: 1600, height: 900 });
+  await page.setViewportSize({ width: 1920, height: 1080 });
   await seedProject(page, FILES);
   await openFile(page, TOTALS);
 

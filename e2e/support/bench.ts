@@ -65,3 +65,17 @@ export async function openBareDuckDb(page: Page) {
     time: (...statements: string[]) => page.evaluate((all) => harness.time(all), statements),
   };
 }
+
+/** The longest main-thread task during `work`. Chromium reports only those over 50 ms, so 0 means none. */
+export async function longestTask(page: Page, work: () => Promise<void>) {
+  const watch = await page.evaluateHandle(() => {
+    const durations = [0];
+    const observer = new PerformanceObserver((list) =>
+      durations.push(...list.getEntries().map((task) => task.duration)),
+    );
+    observer.observe({ type: 'longtask' });
+    return () => Math.max(...durations, ...observer.takeRecords().map((task) => task.duration));
+  });
+  await work();
+  return watch.evaluate((longest) => longest());
+}

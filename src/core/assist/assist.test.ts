@@ -95,6 +95,11 @@ describe('SQL completion', () => {
     expect(offered('FROM ¦', 'function')).not.toContain('read_csv');
   });
 
+  it('offers keywords in the case that is being typed', () => {
+    expect(offered('FROM people whe¦', 'keyword')).toContain('where');
+    expect(offered('FROM people WHE¦', 'keyword')).toContain('WHERE');
+  });
+
   it('quotes the names that need it', async () => {
     expect(accept('SELECT Un¦ FROM orders', 'Unit Price')).toBe('SELECT "Unit Price" FROM orders');
     expect(accept('SELECT "or¦" FROM orders', 'order')).toBe('SELECT "order" FROM orders');
@@ -103,7 +108,7 @@ describe('SQL completion', () => {
     expect(keywords.flat().filter((word) => !RESERVED.has(word))).toEqual([]);
   });
 
-  it.each(["SELECT 'a¦' FROM people", 'SELECT 1 -- a¦', 'SELECT 1.¦', 'SELECT id AS a¦ FROM people'])(
+  it.each(["SELECT 'a¦' FROM people", 'SELECT 1 -- a¦', 'SELECT 1.¦', 'FROM people p¦', 'SELECT id AS a¦ FROM people'])(
     'keeps quiet in %s',
     (sql) => expect(offered(sql)).toEqual([]),
   );
@@ -116,6 +121,7 @@ describe('YAML completion', () => {
     [`${HEAD}incremental:\n  grain: day\n  ¦\n  lookback: 1 day`, ['time_column', 'unique_key', 'on_change']],
     ['kind: transform\ninputs:\n- ref: source.orders\n- ref: so¦', ['source.orders', 'source.people']],
     ['kind: source\ntable: ¦', ['data/orders.csv']],
+    ['kind: source\nparams:\n  date_order: ¦', ['day-first', 'month-first']],
     ['kind: source # ¦', []],
     [`${HEAD}transform: |\n  SELECT p.¦\n  FROM people p\nowner: me`, ['id', 'town']],
   ])('in %j', (text, labels) => expect(offered(text, undefined, true)).toEqual(labels));

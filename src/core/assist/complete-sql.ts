@@ -7,6 +7,8 @@ import type { Completion, Knowledge, Suggestion } from './knowledge';
 import { covers } from './outline';
 import { sameName, scopeAt, type KnownColumn, type Relation, type Scope } from './scope';
 
+const LONGEST_SHORT_ALIAS = 2;
+
 function spelled(name: string): string {
   return /^[a-z_]\w*$/i.test(name) && !RESERVED.has(name.toLowerCase()) ? name : quoteName(name);
 }
@@ -91,6 +93,10 @@ export function completeSql(sql: string, offset: number, knowledge: Knowledge): 
     const inCast = [...(scope.select?.clauses.values() ?? [])].flat().some((p) => p.inside && covers(p, offset - 1));
     return offer(inCast ? TYPE_NAMES.map((label) => ({ label, kind: 'type' })) : []);
   }
+  // A short word after a table is its alias, which Enter must not turn into a keyword.
+  const isAlias = scope.relations.some(({ item }) => item.alias?.start === span.start);
+  if (isAlias && span.end - span.start <= LONGEST_SHORT_ALIAS) return offer([]);
+  const inCase = (keyword: string): string => (/^[a-z]/.test(typed?.text ?? '') ? keyword.toLowerCase() : keyword);
   const columns = columnsInReach(scope, knowledge, span.start);
   if (typed?.type === 'quoted') return offer(columns.map((each) => ({ ...each, insert: quoteName(each.label) })));
   return offer([
@@ -98,7 +104,7 @@ export function completeSql(sql: string, offset: number, knowledge: Knowledge): 
     ...scope.relations.flatMap(({ name, node }): Suggestion[] =>
       name ? [{ label: name, kind: 'table', insert: spelled(name), detail: node }] : [],
     ),
-    ...KEYWORD_PHRASES.map((label): Suggestion => ({ label, kind: 'keyword' })),
+    ...KEYWORD_PHRASES.map((keyword): Suggestion => ({ label: inCase(keyword), kind: 'keyword' })),
     ...knowledge.functions.filter(({ givesRows }) => !givesRows).map(functionSuggestion),
   ]);
 }

@@ -50,12 +50,16 @@ function surroundings(text: string, offset: number): { path: string[]; siblings:
   return { path, siblings, typed };
 }
 
+function keysOf(spec: KeySpec | undefined): KeySpecs {
+  return spec?.keys ?? spec?.offered ?? {};
+}
+
 function specAt(text: string, path: readonly string[]): KeySpec | undefined {
   const kind = /^kind: *["']?(\w+)/m.exec(text)?.[1] ?? '';
   const root: KeySpec = { help: '', keys: KINDS.get(kind)?.keys ?? COMMON_KEYS };
-  const child = (keys: KeySpecs = {}, key: string): KeySpec | undefined =>
+  const child = (keys: KeySpecs, key: string): KeySpec | undefined =>
     Object.hasOwn(keys, key) ? keys[key] : undefined;
-  return path.reduce<KeySpec | undefined>((spec, key) => child(spec?.keys, key), root);
+  return path.reduce<KeySpec | undefined>((spec, key) => child(keysOf(spec), key), root);
 }
 
 function valuesFor(text: string, path: readonly string[], knowledge: Knowledge): Suggestion[] {
@@ -70,9 +74,9 @@ function valuesFor(text: string, path: readonly string[], knowledge: Knowledge):
   return (values ?? []).map((label) => ({ label, kind: 'value' }));
 }
 
-function keySuggestion(label: string, { help, keys }: KeySpec, indent: number): Suggestion {
+function keySuggestion(label: string, { help, keys, offered }: KeySpec, indent: number): Suggestion {
   const under = `\n${' '.repeat(indent + 2)}`;
-  let rest = keys ? under : ' ';
+  let rest = (keys ?? offered) ? under : ' ';
   if (INPUT_LISTS.includes(label)) rest = `${under}- ref: `;
   if (label === 'transform' || label === 'sql') rest = ` |${under}`;
   return { label, kind: 'key', insert: `${label}:${rest}`, help };
@@ -92,7 +96,7 @@ export function completeYaml(text: string, offset: number, knowledge: Knowledge)
   if (typed.length - word.length > indent) return undefined;
 
   const hasColon = /^[\w-]*:/.test(text.slice(offset));
-  const keys = Object.entries(specAt(text, path)?.keys ?? {})
+  const keys = Object.entries(keysOf(specAt(text, path)))
     .filter(([label]) => !siblings.includes(label))
     .map(([label, spec]) => ({ ...keySuggestion(label, spec, indent), ...(hasColon && { insert: label }) }));
   return { ...span, suggestions: [...keys, ...(startsItem ? valuesFor(text, path, knowledge) : [])] };

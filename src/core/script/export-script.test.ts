@@ -43,6 +43,8 @@ const PROJECT = Object.fromEntries([
     'second',
     'CREATE TABLE t AS SELECT 1 AS n; CREATE MACRO twice(x) AS x; FROM t UNION ALL FROM transform.first',
   ),
+  ['seeknal/profile.yml', 'kind: profile\nname: orders_profile\ninputs: [source.orders]\n'],
+  transform('metrics', 'SELECT count(*) AS n FROM profile.orders_profile'),
   transform('wide', 'PIVOT __THIS__ ON day USING count(*) GROUP BY zip', 'inputs: [orders]\n'),
   transform('daily', 'SELECT day, count(*) AS n FROM source.orders GROUP BY day', 'incremental: {time_column: day}\n'),
 ]);
@@ -64,7 +66,9 @@ async function runNatively(files) {
 
 it('gives on native DuckDB the columns, types and rows of every node', async () => {
   const workspace = testWorkspace(PROJECT);
-  expect((await run(workspace, { mode: 'stale' }, {})).nodes.map(({ status }) => status)).toEqual(Array(9).fill('ran'));
+  expect((await run(workspace, { mode: 'stale' }, {})).nodes.map(({ status }) => status)).toEqual(
+    Array(11).fill('ran'),
+  );
   const { files, notes } = await exportScript(workspace);
   const native = await runNatively(files);
 
@@ -78,26 +82,32 @@ it('gives on native DuckDB the columns, types and rows of every node', async () 
       result.columns.map(({ name, type }) => [name, type]),
     );
   }
-  expect(notes).toEqual([expect.stringMatching(/^transform.daily is incremental.*history/)]);
+  expect(notes.toSorted()).toEqual([
+    expect.stringMatching(/^profile.orders_profile is not SQL.*loads its rows/),
+    expect.stringMatching(/^transform.daily is incremental.*history/),
+  ]);
 });
 
 it('names what it leaves out, and the rest still runs', async () => {
   const workspace = testWorkspace(
     Object.fromEntries([
       ['seeknal_project.yml', 'name: "shop\\nDROP TABLE x"'],
-      ['seeknal/score.yml', 'kind: model\nname: score\n'],
+      [
+        'seeknal/score.py',
+        'from seeknal.pipeline import transform\n@transform(name="score")\ndef score(ctx):\n    pass\n',
+      ],
       source('gone', 'csv'),
-      transform('scored', 'FROM model.score'),
+      transform('scored', 'FROM transform.score'),
       transform('dated', "SELECT DATE '{{ today }}' AS day"),
     ]),
   );
   const { files, notes } = await exportScript(workspace);
 
   expect(notes.toSorted()).toEqual([
-    'model.score is left out: Freshet does not run the kind model.',
     expect.stringMatching(/^source.gone is left out: .*data\/gone.csv/),
     expect.stringMatching(/^transform.dated depends on the date/),
-    'transform.scored is left out: it reads model.score.',
+    'transform.score is left out: it is not SQL, and has no fresh rows to stand in for it.',
+    'transform.scored is left out: it reads transform.score.',
   ]);
   for (const note of notes) expect(files.get(SCRIPT_FILE)).toContain(note);
   expect(await (await runNatively(files))('SELECT day::VARCHAR FROM transform.dated')).toEqual([['2026-11-15']]);

@@ -56,7 +56,7 @@ export function PartPreview({ path, fileText, fragment }: PartPreviewProps): Rea
   return (
     <section className={styles.part} aria-label={`Preview of ${title}`}>
       {value && (
-        <ResultGrid result={value} label={`Rows of ${title}`} fileName={cte?.name} lead={lead} busy={pending} />
+        <ResultGrid result={value} label={`Rows of ${title}`} fileName={cte?.name} lead={lead} busy={pending} compact />
       )}
       {!value && (
         <Banner tone={pending ? 'neutral' : 'error'} action={closer}>

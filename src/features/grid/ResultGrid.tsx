@@ -32,6 +32,8 @@ interface ResultGridProps {
   lead?: ReactNode;
   /** The rows are about to be replaced. */
   busy?: boolean;
+  /** Leaves out the profiles, for a small space. */
+  compact?: boolean;
   initialView?: View;
   columnActions?: (column: Column) => readonly MenuItem[];
 }
@@ -45,7 +47,7 @@ export function ResultGrid(props: ResultGridProps): ReactNode {
   const result = useSameRows(props.result);
   const [asked, setView] = useState(initialView);
   const { value: shown, error, pending } = useSheet(result, asked);
-  const showsProfiles = usePreference<boolean>(PROFILES) ?? true;
+  const showsProfiles = (usePreference<boolean>(PROFILES) ?? true) && !props.compact;
   const view = viewOver(result.columns, asked);
 
   const filterOf = ({ name }: Column): Filter | undefined => view.filters.find(({ column }) => column === name);
@@ -108,13 +110,15 @@ export function ResultGrid(props: ResultGridProps): ReactNode {
           value={view.search}
           onChange={(event) => setView({ ...view, search: event.target.value })}
         />
-        <IconButton
-          icon={ChartNoAxesColumn}
-          label="Column profiles"
-          size="small"
-          aria-pressed={showsProfiles}
-          onClick={() => setPreference(PROFILES, !showsProfiles)}
-        />
+        {!props.compact && (
+          <IconButton
+            icon={ChartNoAxesColumn}
+            label="Column profiles"
+            size="small"
+            aria-pressed={showsProfiles}
+            onClick={() => setPreference(PROFILES, !showsProfiles)}
+          />
+        )}
         <DownloadMenu result={result} view={view} fileName={fileName} />
       </PaneTools>
       {view.filters.length > 0 && (

@@ -49,8 +49,10 @@ export function CodeEditor({ path, mode, fileText, shown, readOnly }: CodeEditor
   }, [code, path, mode, fileText, shown]);
 
   useLayoutEffect(() => {
-    code?.updateOptions({ readOnly: !!readOnly, readOnlyMessage: { value: readOnly ?? '' } });
-  }, [code, readOnly]);
+    // The rows of a data file are easier to read side by side than wrapped.
+    const wordWrap = /\.(ya?ml|py|sql|md)$/i.test(path) ? 'on' : 'off';
+    code?.updateOptions({ wordWrap, readOnly: !!readOnly, readOnlyMessage: { value: readOnly ?? '' } });
+  }, [code, path, readOnly]);
 
   useEffect(() => {
     const document = documentOf(code?.getModel()?.uri);

@@ -39,7 +39,7 @@ function cteRanges({ model, mode }: Document): Range[] {
 /** A triangle in the margin beside each CTE, which shows its rows. */
 function markCtes(code: editor.IStandaloneCodeEditor): void {
   const marks = code.createDecorationsCollection();
-  const options = { linesDecorationsClassName: styles.previewMark, linesDecorationsTooltip: 'Preview this CTE' };
+  const options = { firstLineDecorationClassName: styles.previewMark, linesDecorationsTooltip: 'Preview this CTE' };
   let timer: ReturnType<typeof setTimeout> | undefined;
   function markSoon(): void {
     clearTimeout(timer);

@@ -29,7 +29,7 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   // A dimmed last line number has too little contrast.
   renderFinalNewline: 'on',
   guides: { indentation: false },
-  bracketPairColorization: { enabled: false },
+  wrappingIndent: 'indent',
   overviewRulerBorder: false,
   hideCursorInOverviewRuler: true,
   scrollBeyondLastLine: false,

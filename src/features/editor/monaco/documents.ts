@@ -66,6 +66,7 @@ export function openDocument(path: string, mode: Mode, fileText: string, shown?:
   const text = shown ?? view?.sql ?? fileText;
   if (!known) {
     const model = editor.createModel(text, mode === 'file' ? languageOf(path) : 'sql', uri);
+    model.updateOptions({ bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } });
     const document = { path, mode, model, fileText, view };
     model.onDidChangeContent(() => save(document));
     documents.set(uri.toString(), document);

@@ -33,6 +33,8 @@ const COLOR_TOKENS = {
   'editorSuggestWidget.focusHighlightForeground': 'accent-text',
   'editorBracketMatch.background': 'surface-selected',
   'editorBracketMatch.border': 'border-strong',
+  'scrollbarSlider.background': 'border',
+  'scrollbarSlider.hoverBackground': 'border-strong',
   'menu.background': 'surface-raised',
   'textLink.foreground': 'accent-text',
 };
