@@ -87,8 +87,8 @@ export async function openFile(page: Page, path: string) {
 export async function setEditorText(page: Page, text: string) {
   await page
     .getByRole('region', { name: 'Editor' })
-    .locator('.monaco-editor .view-lines')
-    .click({ position: { x: 2, y: 2 } });
+    .locator('.monaco-editor .editor-scrollable')
+    .click({ position: { x: 2, y: 12 } });
   await page.keyboard.press('ControlOrMeta+A');
   await page.evaluate((pasted) => {
     const clipboardData = new DataTransfer();

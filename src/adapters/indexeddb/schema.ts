@@ -66,11 +66,13 @@ export async function toBlob(bytes: Bytes): Promise<Blob> {
 }
 
 /** Waits for a transaction and its requests. The browser's own error for a full quota has no message. */
-export async function finish(transaction: { done: Promise<void> }, requests: Promise<unknown>[]): Promise<void> {
+export async function finish(transaction: { db: Database; done: Promise<void> }, requests: Promise<unknown>[]): Promise<void> {
   const [outcome] = await Promise.allSettled([transaction.done, ...requests]);
   if (outcome.status === 'fulfilled') return;
   const error: unknown = outcome.reason;
   if (!(error instanceof DOMException && error.name === 'QuotaExceededError')) throw error;
+  // Chromium can go on counting what it refused, and so refuse small writes too, until something is committed.
+  await transaction.db.delete('preferences', '');
   throw new UserError('The browser has no storage left for this site. What was saved before is intact.', {
     code: 'storage-full',
     fix: 'Free some under Storage in the project menu, then try again.',
