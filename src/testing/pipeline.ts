@@ -2,22 +2,15 @@ import { execute } from '../core/commands/execute';
 import { formatDiagnostic } from '../core/diagnostic';
 import { survey } from '../core/plan/survey';
 import { run } from '../core/run/run';
-import { testWorkspace } from './workspace';
+import { project } from './project';
 
-/** The file of a transform that gives the query's rows. */
-export function sqlNode(name: string, sql: string) {
-  return { [`seeknal/transforms/${name}.yml`]: JSON.stringify({ kind: 'transform', name, transform: sql }) };
-}
-
-/** A project in memory, with the steps that a test takes on it. */
+/** A project whose runs give their log and each message apart, and whose queries give their types. */
 export function testPipeline(files: Record<string, string>) {
-  const workspace = testWorkspace(files);
+  const { workspace, write } = project(files);
   return {
     workspace,
     survey: () => survey(workspace),
-    async write(changes: Record<string, string>) {
-      for (const [path, text] of Object.entries(changes)) await workspace.files.write(path, text);
-    },
+    write,
     async run(signal?: AbortSignal, onLog?: (text: string) => void) {
       const log: string[] = [];
       const onEvent = (event) => event.type === 'log' && (log.push(event.text), onLog?.(event.text));

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { sqlNode, testPipeline } from '../../testing/pipeline';
+import { testPipeline } from '../../testing/pipeline';
+import { transform } from '../../testing/project';
 import { hasPandas } from '../../testing/wheels';
 
 const FILE = 'seeknal/transforms/out.py';
@@ -27,7 +28,7 @@ const EVERY_TYPE = `SELECT
 const WITH_NULLS = `${EVERY_TYPE} UNION ALL BY NAME SELECT NULL::DATE AS never`;
 
 async function expectUnchanged(sql: string, body: string) {
-  const pipeline = testPipeline({ ...sqlNode('a', sql), ...script(body, 'inputs=["a"]') });
+  const pipeline = testPipeline({ ...transform('a', sql), ...script(body, 'inputs=["a"]') });
   expect((await pipeline.run()).errors).toEqual([]);
   expect(await pipeline.query('FROM transform_out')).toEqual(await pipeline.query('FROM transform_a'));
 }
@@ -108,7 +109,7 @@ db.register("more", [{"m": total}])
 first = db.sql("FROM seen LIMIT 1")
 return db.sql("SELECT *, current_date AS day FROM first, more, transform_a")`;
     for (const value of ['5', '6']) {
-      const { rows } = await outputOf({ ...sqlNode('a', `SELECT ${value} AS v`), ...script(body, 'inputs=["a"]') });
+      const { rows } = await outputOf({ ...transform('a', `SELECT ${value} AS v`), ...script(body, 'inputs=["a"]') });
       expect(rows).toEqual([['1', "it's ?", '3', value, '2026-11-15']]);
     }
   });
@@ -152,7 +153,10 @@ import pandas as pd
 df = ctx.ref("a").rename(columns={"d": "day"})
 out = df.groupby("day").agg(total=("n", "sum"))
 return out.assign(wide=(out.total * 1.0).astype(int), nan=float("nan"), nat=pd.NaT, none=None, band=pd.cut(out.total, [0, 1e10], labels=["low"]))`;
-    const files = { ...sqlNode('a', "SELECT DATE '2026-01-02' AS d, 2000000000 AS n FROM range(2)"), ...script(body) };
+    const files = {
+      ...transform('a', "SELECT DATE '2026-01-02' AS d, 2000000000 AS n FROM range(2)"),
+      ...script(body),
+    };
     expect(await outputOf(files)).toEqual({
       types: ['day DATE', 'total BIGINT', 'wide BIGINT', 'nan DOUBLE', 'nat TIMESTAMP', 'none VARCHAR', 'band VARCHAR'],
       rows: [['2026-01-02', '4000000000', '4000000000', null, null, null, 'low']],
@@ -163,12 +167,12 @@ return out.assign(wide=(out.total * 1.0).astype(int), nan=float("nan"), nat=pd.N
     const body = `
 p = ctx.ref("a")["p"]
 return {"total": [p.sum() * 1.1], "rounded": [(p / 3).round(2)[0]], "equal": [(p == 0.1).sum()], "mean": [round(p.mean(), 2)]}`;
-    const input = sqlNode('a', 'FROM (VALUES (0.10), (0.20), (NULL)) t(p)');
+    const input = transform('a', 'FROM (VALUES (0.10), (0.20), (NULL)) t(p)');
     expect((await outputOf({ ...input, ...script(body) })).rows).toEqual([['0.330', '0.03', '1', '0.15']]);
   });
 
   it('gives each argument the input with its label, or else the one in its position', async () => {
-    const inputs = { ...sqlNode('a', 'SELECT 1 AS n'), ...sqlNode('b', 'SELECT 2 AS n') };
+    const inputs = { ...transform('a', 'SELECT 1 AS n'), ...transform('b', 'SELECT 2 AS n') };
     const decorator = 'name="out", inputs={"one": "a", "two": "transform.b"}';
     expect((await outputOf({ ...inputs, ...frames(decorator, '(two, one): return two - one') })).rows).toEqual([['1']]);
     expect((await outputOf({ ...inputs, ...frames(decorator, '(x, y): return x - y') })).rows).toEqual([['-1']]);
@@ -176,9 +180,9 @@ return {"total": [p.sum() * 1.1], "rounded": [(p / 3).round(2)[0]], "equal": [(p
 
   it('answers to its output name, and leaves an input alone that it changed in place', async () => {
     const pipeline = testPipeline({
-      ...sqlNode('a', 'SELECT 1 AS n'),
+      ...transform('a', 'SELECT 1 AS n'),
       ...frames('name="change", inputs={"raw": "a"}, output="changed"', '(df):\n  df.loc[0, "n"] = 9\n  return df'),
-      ...sqlNode('both', "SELECT c.n, a.n FROM ref('changed') c, a"),
+      ...transform('both', "SELECT c.n, a.n FROM ref('changed') c, a"),
     });
     expect((await pipeline.run()).errors).toEqual([]);
     expect((await pipeline.query('FROM transform_both, transform_changed')).rows).toEqual([['9', '1', '9']]);
@@ -191,7 +195,7 @@ before = ctx.duckdb.sql("SELECT n * 0.5 AS half FROM df").df()
 df["n"] += 1
 ctx.duckdb.register("earlier", before * 1.5)
 return ctx.duckdb.execute("FROM df, earlier").fetchdf()`;
-    const input = sqlNode('a', 'SELECT 1 AS n');
+    const input = transform('a', 'SELECT 1 AS n');
     expect((await outputOf({ ...input, ...script(body) })).rows).toEqual([['2', '0.75']]);
     const { errors } = await testPipeline({ ...input, ...script(body.replace('n * 0.5', 'nope')) }).run();
     expect(errors).toEqual([expect.stringMatching(/out\.py:5: .*Binder Error.*nope/)]);

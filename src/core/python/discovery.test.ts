@@ -1,12 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { sqlNode, testPipeline } from '../../testing/pipeline';
+import { testPipeline } from '../../testing/pipeline';
+import { transform } from '../../testing/project';
 import { literalOf } from './literal';
 import { scanPython } from './tokens';
 
 const FILE = 'seeknal/transforms/t.py';
 const IMPORT = 'from seeknal.pipeline import transform, source\n';
-const INPUTS = { ...sqlNode('a', 'SELECT 1'), ...sqlNode('b', 'SELECT 1'), ...sqlNode('c', 'SELECT 1') };
+const INPUTS = { ...transform('a', 'SELECT 1'), ...transform('b', 'SELECT 1'), ...transform('c', 'SELECT 1') };
 
 async function read(code: string, more = {}) {
   const { project } = await testPipeline({ ...INPUTS, [FILE]: code, ...more }).survey();

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { sqlNode, testPipeline } from '../../testing/pipeline';
+import { testPipeline } from '../../testing/pipeline';
+import { transform } from '../../testing/project';
 import { withSession } from '../workspace';
 import { inspectRule } from './inspect-rule';
 import { hasCheck, newRule } from './new-rule';
@@ -15,7 +16,7 @@ const ruleFile = (rule: string, more = '', input = 'transform.tides') => ({
 });
 const profileFile = (more = '') => ({ 'seeknal/p.yml': `kind: profile\nname: p\ninputs: [tides]\n${more}` });
 const withRule = (rule: string, more = '', sql = TIDES) =>
-  testPipeline({ ...sqlNode('tides', sql), ...ruleFile(rule, more) });
+  testPipeline({ ...transform('tides', sql), ...ruleFile(rule, more) });
 
 describe('a check', () => {
   it.each([
@@ -154,7 +155,7 @@ describe('a rule', () => {
   });
 
   it.each(['null', 'uniqueness'] as const)('of type %s is written in one step for any column name', async (type) => {
-    const pipeline = testPipeline(sqlNode('tides', 'SELECT NULL::INT AS "a: {b}" FROM range(2)'));
+    const pipeline = testPipeline(transform('tides', 'SELECT NULL::INT AS "a: {b}" FROM range(2)'));
     const before = (await pipeline.survey()).project;
     const node = before.nodes.get('transform.tides');
     const { file, text } = newRule(before, node, 'a: {b}', type);
@@ -177,7 +178,7 @@ describe('a profile', () => {
 
   it('has the metrics that suit each type, as text', async () => {
     const pipeline = testPipeline({
-      ...sqlNode(
+      ...transform(
         'tides',
         `SELECT *, 'x'::BLOB AS raw, [id % 2] AS list, 'inf'::DOUBLE AS endless, 2::HUGEINT AS wide FROM (${TIDES})`,
       ),
@@ -210,7 +211,7 @@ describe('a profile', () => {
 
   it('covers the listed columns of an empty input, and warns of one that is not there', async () => {
     const pipeline = testPipeline({
-      ...sqlNode('tides', `${TIDES} LIMIT 0`),
+      ...transform('tides', `${TIDES} LIMIT 0`),
       ...profileFile('profile: {columns: [id, metrs]}'),
     });
     expect((await pipeline.run()).warnings).toEqual([expect.stringContaining('Did you mean "metres"?')]);
@@ -220,7 +221,7 @@ describe('a profile', () => {
 
   const checked = (check: string) =>
     testPipeline({
-      ...sqlNode('tides', TIDES),
+      ...transform('tides', TIDES),
       ...profileFile(),
       ...ruleFile(`{type: profile_check, checks: [${check}]}`, '', 'profile.p'),
     });
