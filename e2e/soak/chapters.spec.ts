@@ -29,10 +29,8 @@ for (const folder of readdirSync(FOLDER).filter((name) => /^\d/.test(name))) {
     await test.step('its export runs from the command line', async () => {
       const downloading = page.waitForEvent('download');
       await page.getByRole('button', { name: /^Project:/ }).click();
-      await page
-        .getByRole('menuitem', { name: /^Export/ })
-        .first()
-        .click();
+      await page.getByRole('menuitem', { name: 'Share or export' }).click();
+      await page.getByRole('button', { name: 'Download zip' }).click();
       for (const [path, bytes] of Object.entries(unzipSync(readFileSync(await (await downloading).path())))) {
         mkdirSync(dirname(join(outputDir, path)), { recursive: true });
         writeFileSync(join(outputDir, path), bytes);

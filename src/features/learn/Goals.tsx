@@ -1,7 +1,7 @@
 import { Circle, CircleCheck, CircleDot } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { checkAnswer } from '../../core/learn/check-answers';
-import { isQuestion, type Attempt } from '../../core/learn/model';
+import { isQuestion, unfinished, type Attempt } from '../../core/learn/model';
 import { Feedback } from './Feedback';
 import styles from './Goals.module.css';
 import type { StepProps } from './Lesson';
@@ -9,6 +9,8 @@ import { noteAnswer } from './notes';
 import { Prose } from './Prose';
 import { Question } from './Question';
 import type { Grading } from './use-grading';
+
+const CHECKING = unfinished('Checking…');
 
 const STATES = {
   met: { Icon: CircleCheck, label: 'Done' },
@@ -43,7 +45,7 @@ export function Goals({
                       onAnswer={(answer) => noteAnswer(shelved, place, answer)}
                     />
                   )
-                : state === 'current' && <Feedback miss={asked && !pending ? grade.miss : undefined} />}
+                : state === 'current' && <Feedback miss={!asked ? undefined : pending ? CHECKING : grade.miss} />}
             </div>
           </li>
         );

@@ -11,8 +11,6 @@ import {
 } from '../../core/learn/simulator';
 import { groupDigits, listOf } from '../../core/words';
 import { toastError } from '../../state/notices';
-import { useProject } from '../../state/project';
-import { useRun } from '../../state/run';
 import { Button } from '../../ui/Button';
 import { Select } from '../../ui/Field';
 import { useAsync } from '../../ui/use-async';
@@ -20,6 +18,7 @@ import { LoadControls } from './LoadControls';
 import { useProgress, type Shelved } from './shelf';
 import styles from './SimulatorPanel.module.css';
 import { act, stageOf } from './sitting';
+import { useSettled } from './use-settled';
 
 const DAY_NAME = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', timeZone: 'UTC' });
 
@@ -28,8 +27,6 @@ function nameOf(day: string): string {
 }
 
 function Figures({ shelved }: { shelved: Shelved }): ReactNode {
-  const survey = useProject((state) => (state.surveying ? undefined : state.survey));
-  const isRunning = useRun(({ command }) => command !== undefined);
   const measure = useCallback(async () => {
     const stage = stageOf(shelved);
     const { simulator } = simulatorOf(stage);
@@ -37,9 +34,8 @@ function Figures({ shelved }: { shelved: Shelved }): ReactNode {
       ...(await gapOf(stage.workspace, simulator.node, dayColumnOf(simulator))),
       appended: await appendedRows(stage),
     };
-    // oxlint-disable-next-line react/exhaustive-deps -- a new survey means that the project has changed
-  }, [shelved, survey]);
-  const { value, pending } = useAsync(survey && !isRunning ? measure : undefined);
+  }, [shelved]);
+  const { value, pending } = useSettled(measure);
   const extra = value?.appended === undefined ? 0 : value.appended - value.fullRows;
   const gap = extra > 0 ? `${groupDigits(extra)} extra rows` : listOf(value?.days.map(nameOf) ?? [], 2);
   return (
@@ -71,7 +67,6 @@ export function SimulatorPanel({
 }: SimulatorPanelProps): ReactNode {
   const { simulation } = useProgress(shelved);
   const { value: feed } = useAsync(useCallback(() => feedOf(stageOf(shelved)), [shelved]));
-  const isBusy = useRun(({ command }) => command !== undefined);
   const [chosenDay, setChosenDay] = useState<string>();
   if (!simulation) return null;
 
@@ -87,7 +82,7 @@ export function SimulatorPanel({
       if (problem) toastError(problem);
     }
     return (
-      <Button size="small" disabled={!isPossible} aria-busy={isBusy} onClick={press}>
+      <Button size="small" disabled={!isPossible} onClick={press}>
         {label}
       </Button>
     );
