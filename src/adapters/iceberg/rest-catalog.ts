@@ -33,12 +33,16 @@ function refusalOf(answer: Answer): UserError {
 }
 
 /** The user's own keys go only to the user's own endpoint; what a catalog hands out goes where it says. */
+function hasOwnKeys({ endpoint, accessKeyId }: Storage): boolean {
+  return Boolean(endpoint && accessKeyId);
+}
+
 function storageFor(own: Storage, vended: Properties): Storage {
   const place = {
     endpoint: own.endpoint ?? vended['s3.endpoint'],
     region: own.region ?? vended['s3.region'] ?? vended['client.region'],
   };
-  if (own.endpoint && own.accessKeyId) return { ...own, ...place };
+  if (hasOwnKeys(own)) return { ...own, ...place };
   return {
     ...place,
     accessKeyId: vended['s3.access-key-id'],
@@ -78,13 +82,12 @@ function commitRequest(base: Metadata, { schema, lastColumnId, spec }: Layout, s
 
 export async function openRestCatalog(connection: Connection, network: Network): Promise<RestCatalog> {
   const { uri, warehouse, token } = connection;
-  const root = `${uri.replace(/\/+$/, '').replace(/\/v1$/, '')}/v1`;
 
   function call(url: string, body?: unknown, repeatable = true): Promise<Answer> {
     const headers = {
       'content-type': 'application/json',
       ...(token && { authorization: `Bearer ${token}` }),
-      ...(!connection.storage.accessKeyId && { 'x-iceberg-access-delegation': 'vended-credentials' }),
+      ...(!hasOwnKeys(connection.storage) && { 'x-iceberg-access-delegation': 'vended-credentials' }),
     };
     const request = body === undefined ? { method: 'GET' } : { method: 'POST', body: toJson(body) };
     return send(
@@ -103,7 +106,15 @@ export async function openRestCatalog(connection: Connection, network: Network):
   }
 
   const query = warehouse ? `?warehouse=${encodeURIComponent(warehouse)}` : '';
-  const config = jsonIn<{ defaults?: Properties; overrides?: Properties }>(await call(`${root}/config${query}`));
+  const base = uri.replace(/\/+$/, '').replace(/\/v1$/, '');
+  const first = await call(`${base}/v1/config${query}`);
+  // Projects often name a Lakekeeper by its host alone, and it serves the protocol under /catalog.
+  const second =
+    first.status === NOT_FOUND && !base.endsWith('/catalog')
+      ? await call(`${base}/catalog/v1/config${query}`)
+      : undefined;
+  const [root, found] = second && isOk(second) ? [`${base}/catalog/v1`, second] : [`${base}/v1`, first];
+  const config = jsonIn<{ defaults?: Properties; overrides?: Properties }>(found);
   const properties = { ...config.defaults, ...config.overrides };
   const namespaces = `${root}${properties.prefix ? `/${properties.prefix}` : ''}/namespaces`;
   const tablesOf = ({ namespace }: TableName): string => `${namespaces}/${encodeURIComponent(namespace)}/tables`;
