@@ -65,7 +65,9 @@ async function expectSource(page: Page, name: string, rows: (string | null)[][])
 
 const editor = (page: Page) => page.getByRole('region', { name: 'Editor' }).locator('.view-lines');
 
-test('files of three formats become a six-node pipeline, whose result goes out and back in each format', async ({ page }) => {
+test('files of three formats become a six-node pipeline, whose result goes out and back in each format', async ({
+  page,
+}) => {
   await seedProject(page, {});
 
   await test.step('each dropped file becomes a source', async () => {
@@ -92,14 +94,22 @@ test('files of three formats become a six-node pipeline, whose result goes out a
     await expect(page.locator('[data-node][data-status="fresh"]')).toHaveCount(6);
   });
 
-  for (const [format, label] of Object.entries({ csv: 'CSV', jsonl: 'JSON Lines', parquet: 'Parquet', xlsx: 'Excel' })) {
+  for (const [format, label] of Object.entries({
+    csv: 'CSV',
+    jsonl: 'JSON Lines',
+    parquet: 'Parquet',
+    xlsx: 'Excel',
+  })) {
     await test.step(`the totals are downloaded as ${label} and dropped again`, async () => {
       await node(page, 'transform.family_totals').dispatchEvent('click');
       await showTab(page, 'Preview');
       await expect(preview(page)).toHaveAttribute('data-preview', 'transform.family_totals');
       await expectRows(grid(page), TOTALS);
       await preview(page).getByRole('button', { name: 'Download' }).click();
-      const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('menuitem', { name: label }).click()]);
+      const [download] = await Promise.all([
+        page.waitForEvent('download'),
+        page.getByRole('menuitem', { name: label }).click(),
+      ]);
       await drop(page, `back_${format}.${format}`, readFileSync(await download.path()));
       await expectSource(page, `back_${format}`, TOTALS);
     });
@@ -110,7 +120,11 @@ test('the import panel asks about what is ambiguous, and writes each choice to t
   await seedProject(page, {});
 
   await test.step('a question stands under the rows until it is answered', async () => {
-    await drop(page, 'bills.csv.gz', gzipSync(Buffer.from('Bills\n\nzip;due;total\n60614;03/04/2026;1.250,5\n', 'latin1')));
+    await drop(
+      page,
+      'bills.csv.gz',
+      gzipSync(Buffer.from('Bills\n\nzip;due;total\n60614;03/04/2026;1.250,5\n', 'latin1')),
+    );
     await expectSource(page, 'bills', [['60614', '03/04/2026', '1250.5']]);
     await preview(page).getByRole('button', { name: 'Day first' }).click();
     await expectRows(grid(page), [['60614', '2026-04-03', '1250.5']]);
@@ -132,7 +146,16 @@ test('the import panel asks about what is ambiguous, and writes each choice to t
   });
 
   await test.step("a workbook's sheet can be chosen", async () => {
-    const workbook = await workbookOf({ Spring: [['bed', 'n'], ['east', 1]], Autumn: [['bed', 'n'], ['west', 2]] });
+    const workbook = await workbookOf({
+      Spring: [
+        ['bed', 'n'],
+        ['east', 1],
+      ],
+      Autumn: [
+        ['bed', 'n'],
+        ['west', 2],
+      ],
+    });
     await drop(page, 'beds.xlsx', Buffer.from(await workbook.arrayBuffer()));
     await expectSource(page, 'beds', [['east', '1']]);
     await page.getByLabel('Sheet').selectOption('Autumn');
@@ -145,7 +168,7 @@ test('the import panel asks about what is ambiguous, and writes each choice to t
       clipboardData.setData('text/plain', 'tool\tcost\r\n"hoe\nlong"\t$12.50\r\n');
       document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
     });
-    await expectSource(page, 'pasted', [['hoe\nlong', '12.5']]);
+    await expectSource(page, 'pasted', [['hoe↵long', '12.5']]);
     await addFiles(page, { 'seeds.json': '[{"kind": {"name": "pea"}}]', 'torn.tsv': 'a\tb\n1\t2\n3\t4\t5\n' });
     await expectSource(page, 'seeds', [["{'name': pea}"]]);
     await run(page);
@@ -155,8 +178,15 @@ test('the import panel asks about what is ambiguous, and writes each choice to t
   });
 });
 
-test('a folder of daily files becomes one source, and one of different tables a source for each', async ({ page }, info) => {
-  const files = { 'rain/1.csv': 'mm\n4\n', 'rain/2.csv': 'mm\n6\n', 'shop/people.csv': 'name\nAda\n', 'shop/tills.csv': 'till\n1\n' };
+test('a folder of daily files becomes one source, and one of different tables a source for each', async ({
+  page,
+}, info) => {
+  const files = {
+    'rain/1.csv': 'mm\n4\n',
+    'rain/2.csv': 'mm\n6\n',
+    'shop/people.csv': 'name\nAda\n',
+    'shop/tills.csv': 'till\n1\n',
+  };
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(info.outputPath(path.split('/')[0]!), { recursive: true });
     writeFileSync(info.outputPath(path), text);

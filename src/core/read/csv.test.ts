@@ -35,6 +35,7 @@ describe('a file as people save it gives the same table as a clean one', () => {
     ['a sep= line', `sep=~\n${separatedBy('~')}`],
     ['backslash escapes', CLEAN.replace('""b""', '\\"b\\"')],
     ['titles', `Sales, by day\nExported by,Ann\n\n${CLEAN}`],
+    ['titles with gaps between them', `Sales,,,\n\nBy day,,,\n\n${CLEAN}`],
     ['a padded title', `Sales,,,\n,,,\n${CLEAN}`],
     ['comments', `# made by a tool, version 2\n# units: none\n${CLEAN}`],
     ['names of groups above the header', `Order,,Sale,\n${CLEAN}`],
@@ -57,12 +58,17 @@ describe('the header', () => {
     ['name\nKing, Ada\nHale, Tom\n', ['name'], 2],
     ['price\n12,5\n7\n3,25\n', ['price'], 3],
     ['a,b\n', ['a', 'b'], 0],
+    ['No sales,\n\na,b\n', ['a', 'b'], 0],
     ['name,1,2,3\nAda,5,9,2\n', ['name', '1', '2', '3'], 1],
     ['Account:,123\nFrom:,2026-01-01\n\nitem,count\nnut,3\n', ['item', 'count'], 1],
     ['item,count\nnut,3\n\nbolt,many\nscrew,4\n', ['item', 'count'], 3],
   ])('of %j is %j', async (content, names, rows) => {
     const table = await read(content);
     expect([table.names, table.rows.length]).toEqual([names, rows]);
+  });
+
+  it('warns of a misspelled param', async () => {
+    expect((await read('a\n1\n', 'in.csv', { headers: false })).warnings).toContain('Did you mean "header"?');
   });
 
   it('follows skip, header and delimiter when they are given', async () => {

@@ -1,6 +1,7 @@
 import { UserError, type Place, type Repair } from '../diagnostic';
 import type { Settings } from '../project/model';
 import { familyOf } from '../table';
+import { closest } from '../words';
 import type { Format } from './model';
 
 /** A source's `params`, checked. What is absent is detected. */
@@ -28,6 +29,8 @@ export interface ReadOptions {
   types?: Record<string, string>;
   /** The name of a column for each row's file. */
   filename?: string;
+  /** The params that mean nothing to the reader, each with the one that it may be a misspelling of. */
+  unknown?: { name: string; meant: string | undefined }[];
 }
 
 export const setParam = (value: string, ...path: string[]): Repair => ({ type: 'set-param', path, value });
@@ -83,6 +86,8 @@ const lineCount = (text: string): number | undefined => (/^\d{1,9}$/.test(text) 
 const characterOrNone = (text: string): string | undefined => (text === '' ? '' : character(text));
 
 export function readOptions(source: string, params: Settings, placeOf?: (...path: string[]) => Place): ReadOptions {
+  const known = new Set(['types', 'delim', 'format']);
+
   function refuse(path: string[], wanted: string): never {
     throw new UserError(`params.${path.join('.')} must be ${wanted}.`, {
       code: 'bad-param',
@@ -91,6 +96,7 @@ export function readOptions(source: string, params: Settings, placeOf?: (...path
   }
 
   function param<T>(key: string, wanted: string, parse: (text: string) => T | undefined): T | undefined {
+    known.add(key);
     const value = params[key];
     if (value == null) return undefined;
     return (typeof value === 'object' ? undefined : parse(String(value))) ?? refuse([key], wanted);
@@ -111,7 +117,7 @@ export function readOptions(source: string, params: Settings, placeOf?: (...path
   const format = SOURCE_FORMATS.get(source.toLowerCase());
   const shapes = among({ auto: '', array: 'array', newline: 'newline', newline_delimited: 'newline' } as const);
   const filename = param('filename', 'true or a column name', (text) => flag(text) ?? text);
-  return {
+  const options: ReadOptions = {
     format,
     delimiter: param('delimiter', 'one character', character) ?? param('delim', 'one character', character),
     quote: param('quote', 'one character, or empty', characterOrNone),
@@ -131,4 +137,8 @@ export function readOptions(source: string, params: Settings, placeOf?: (...path
     types: types(),
     filename: filename === true ? 'filename' : filename || undefined,
   };
+  const unknown = Object.keys(params).filter((name) => !known.has(name));
+  return unknown.length > 0
+    ? { ...options, unknown: unknown.map((name) => ({ name, meant: closest(name, known) })) }
+    : options;
 }

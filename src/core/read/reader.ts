@@ -44,6 +44,15 @@ function unknownPins(files: ReadonlyMap<string, Evidence>, { readings }: Decisio
     });
 }
 
+/** A param may be there only for a `{{ }}` in the path, so it takes a near miss to earn a warning. */
+function unknownParams(files: ReadonlyMap<string, Evidence>, { unknown = [] }: ReadOptions): FileNote[] {
+  const [file = ''] = files.keys();
+  return unknown.map(({ name, meant }) => {
+    const note = { file, line: 1, cause: `params.${name} has no effect on how the file is read.` };
+    return meant ? { ...note, level: 'warning', fix: `Did you mean "${meant}"?` } : { ...note, level: 'info' };
+  });
+}
+
 export function schemaOf(files: ReadonlyMap<string, Evidence>, options: ReadOptions): Schema {
   const decision = decide(files, options);
   const columns = decision.readings.map(({ name, type }) => ({ name, type }));
@@ -64,7 +73,11 @@ export function schemaOf(files: ReadonlyMap<string, Evidence>, options: ReadOpti
       ? [{ level: 'info', file, line: 1, cause: 'The file is empty.' }]
       : own.map((note) => ({ ...note, file })),
   );
-  return { ...decision, columns, notes: [...notes, ...decision.notes, ...unknownPins(files, decision, options)] };
+  return {
+    ...decision,
+    columns,
+    notes: [...notes, ...decision.notes, ...unknownPins(files, decision, options), ...unknownParams(files, options)],
+  };
 }
 
 export class Reader {

@@ -69,7 +69,7 @@ export const SETTINGS: readonly Setting[] = [
     choices: upTo(20, 'line'),
     detected: ({ layout }) => layout?.frame && String(layout.frame.line - 1),
   },
-  { param: 'skip_start', label: 'Skip below the header', formats: GRID, choices: upTo(10, 'row'), detected: () => '0' },
+  { param: 'skip_start', label: 'Skip after header', formats: GRID, choices: upTo(10, 'row'), detected: () => '0' },
   { param: 'skip_end', label: 'Skip at the end', formats: GRID, choices: upTo(10, 'row'), detected: () => undefined },
   {
     param: 'decimal',

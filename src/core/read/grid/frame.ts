@@ -119,14 +119,15 @@ function startsTable(lines: readonly Line[], at: number): boolean {
   const allLabels = line.kinds.every((kind) => kind === 'label' || kind === 'empty');
   const namesValues = (allLabels && standsOut(line, below)) || isSeries(line, below);
   if (isRemark(line)) return false;
-  if (line.filled <= widest) return afterGap && namesValues && areDetails(titles, line, below);
+  const isFull = below.every(({ filled }) => filled <= line.filled);
+  if (line.filled <= widest) return afterGap && namesValues && isFull && areDetails(titles, line, below);
   if (titles.length === 0 && above.every(({ row }) => row.width !== usualWidth)) return true;
   if (line.row.width > usualWidth && titles.some(({ row }) => row.width === usualWidth && usualWidth > 1)) return false;
   if (namesValues) return true;
   if (!allLabels || line.filled < usualWidth - 1 || titles.length === 0) return false;
   // In a table of text nothing marks the header, so only what is plainly a title is passed over.
   const lone = titles.every((title) => title.filled === 1 && title.cells[line.row.firstFilled()]);
-  return below.length > 0 && (lone || (afterGap && widest <= 2));
+  return below.length > 0 ? lone || (afterGap && widest <= 2) : lone && afterGap;
 }
 
 /** `kg`, `$` and `-` below the names of columns that hold numbers. */
