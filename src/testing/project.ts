@@ -9,6 +9,11 @@ export function source(name: string, path = `data/${name}.csv`) {
   return { [`seeknal/sources/${name}.yml`]: `kind: source\nname: ${name}\nsource: csv\ntable: ${path}\n` };
 }
 
+/** A source together with its file. */
+export function csvSource(name: string, csv: string) {
+  return { ...source(name), [`data/${name}.csv`]: csv };
+}
+
 /** `more` is any further YAML, which goes above the SQL. */
 export function transform(name: string, sql: string, more = '') {
   const yaml = `kind: transform\nname: ${name}\n${more && `${more}\n`}transform: |\n${sql.replace(/^/gm, '  ')}\n`;
@@ -33,6 +38,9 @@ export function project(files: Record<string, string>, changes: Partial<Workspac
     workspace,
     clock: own.clock,
     attempt,
+    /** The whole report of a command whose arguments are given apart. */
+    command: (...argv: string[]) => send(argv),
+    survey: () => survey(workspace),
     /** Fails the test if the command fails. */
     async do(line: string) {
       const outcome = await attempt(line);

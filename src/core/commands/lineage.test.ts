@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
-import { csvSource, testProject, transformFile } from '../../testing/project';
+import { csvSource, project as projectOf, transform } from '../../testing/project';
+
+const testProject = (...files) => projectOf(Object.assign({}, ...files));
 
 const SHOP = {
   ...csvSource('orders', 'id,product,quantity,status\n1,tea,2,paid\n2,cup,1,paid\n3,tea,5,void\n4,pot,1,paid\n'),
@@ -9,15 +11,15 @@ const SHOP = {
 it('follows a column up to its sources and down to its readers, before anything has run', async () => {
   const { command } = testProject(
     SHOP,
-    transformFile(
+    transform(
       'priced',
       "SELECT id, quantity * price AS amount FROM orders JOIN prices USING (product) WHERE status = 'paid'",
     ),
-    transformFile('total', 'SELECT sum(amount) AS revenue, count(*) AS n FROM priced'),
-    transformFile('big', 'SELECT id FROM priced WHERE amount > 5'),
-    transformFile('ids', 'SELECT id FROM priced'),
-    transformFile('wide', 'PIVOT priced ON id USING sum(amount)'),
-    transformFile('wider', 'FROM wide'),
+    transform('total', 'SELECT sum(amount) AS revenue, count(*) AS n FROM priced'),
+    transform('big', 'SELECT id FROM priced WHERE amount > 5'),
+    transform('ids', 'SELECT id FROM priced'),
+    transform('wide', 'PIVOT priced ON id USING sum(amount)'),
+    transform('wider', 'FROM wide'),
   );
   const unknown = 'unknown (in transform.wide, lineage cannot follow the SQL at "PIVOT")';
   expect((await command('lineage', 'priced', 'AMOUNT')).lines.toSorted()).toEqual(
@@ -68,7 +70,7 @@ const HARMLESS = [
 
 it('warns about the joins that multiply rows, and about no other way of getting more', async () => {
   const queries = [...MULTIPLYING, ...HARMLESS];
-  const { command } = testProject(SHOP, ...queries.map((sql, n) => transformFile(`t${n}`, sql)));
+  const { command } = testProject(SHOP, ...queries.map((sql, n) => transform(`t${n}`, sql)));
   expect((await command('run')).errors).toEqual([]);
   const reports = [];
   for (const n of queries.keys()) reports.push(await command('lineage', `t${n}`));

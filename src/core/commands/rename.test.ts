@@ -1,6 +1,8 @@
 import { expect, it } from 'vitest';
-import { csvSource, testProject, transformFile } from '../../testing/project';
+import { csvSource, project as projectOf, transform } from '../../testing/project';
 import { readDefinitionTexts } from '../plan/survey';
+
+const testProject = (...files) => projectOf(Object.assign({}, ...files));
 
 const ORDERS = csvSource('orders', 'id,day,orders\n1,2026-11-01,10\n2,2026-11-02,20\n');
 
@@ -32,7 +34,7 @@ async function digests(project) {
 
 it('rewrites every spelling of a reference, and leaves all results fresh and right', async () => {
   const listed = '# Kept\nkind: transform\nname: listed\ninputs:\n  - ref: "source.orders"  # too\nsql: FROM input_0\n';
-  const project = testProject(ORDERS, ...SPELLINGS.map(([sql], n) => transformFile(`t${n}`, sql)), {
+  const project = testProject(ORDERS, ...SPELLINGS.map(([sql], n) => transform(`t${n}`, sql)), {
     'seeknal/transforms/listed.yml': listed,
     'draft_transform_next.yml': 'kind: transform\nname: next\ndepends_on: [orders]\nsql: FROM __THIS__\n',
     'seeknal/common/sources.yml': 'sources:\n  - {id: shop, ref: source.orders}\n',
@@ -59,7 +61,7 @@ it('rewrites every spelling of a reference, and leaves all results fresh and rig
 });
 
 it('spells out the bare names that the new name makes ambiguous', async () => {
-  const project = testProject(ORDERS, transformFile('clean', 'FROM orders'), transformFile('last', 'FROM clean'));
+  const project = testProject(ORDERS, transform('clean', 'FROM orders'), transform('last', 'FROM clean'));
   await project.command('run');
   await project.command('rename', 'clean', 'orders');
   expect(await project.workspace.files.readText('seeknal/transforms/orders.yml')).toContain('FROM source.orders');
@@ -71,18 +73,20 @@ it('spells out the bare names that the new name makes ambiguous', async () => {
 });
 
 it('takes a reserved word as a name', async () => {
-  const project = testProject(ORDERS, transformFile('copy', 'FROM orders'));
+  const project = testProject(ORDERS, transform('copy', 'FROM orders'));
   await project.command('rename', 'orders', 'order');
   expect((await project.command('run')).errors).toEqual([]);
 });
 
 it('leaves stale what was stale, and what the new name gives other rows', async () => {
-  const labelled = transformFile('labelled', "SELECT '{{ table }}' AS t FROM {{ table }}", {
-    params: { table: 'source.orders' },
-  });
-  const project = testProject(ORDERS, labelled, transformFile('edited', 'FROM orders'));
+  const labelled = transform(
+    'labelled',
+    "SELECT '{{ table }}' AS t FROM {{ table }}",
+    'params: {table: source.orders}',
+  );
+  const project = testProject(ORDERS, labelled, transform('edited', 'FROM orders'));
   await project.command('run');
-  await project.workspace.files.write(...Object.entries(transformFile('edited', 'FROM orders LIMIT 1'))[0]);
+  await project.write(transform('edited', 'FROM orders LIMIT 1'));
   await project.command('rename', 'orders', 'sales');
   expect(await statuses(project)).toEqual({
     'source.sales': 'fresh',
@@ -92,7 +96,7 @@ it('leaves stale what was stale, and what the new name gives other rows', async 
 });
 
 it('keeps history that the source no longer holds, with nothing outdated', async () => {
-  const project = testProject(ORDERS, transformFile('daily', 'FROM orders', { incremental: { time_column: 'day' } }));
+  const project = testProject(ORDERS, transform('daily', 'FROM orders', 'incremental: {time_column: day}'));
   await project.command('run');
   await project.workspace.files.write('data/orders.csv', 'id,day,orders\n2,2026-11-02,20\n3,2026-11-03,30\n');
   await project.command('run');
@@ -107,7 +111,7 @@ it('keeps history that the source no longer holds, with nothing outdated', async
 });
 
 it('is taken back by undo, and lets an older run be brought back under the new name', async () => {
-  const project = testProject(ORDERS, transformFile('copy', 'FROM orders'));
+  const project = testProject(ORDERS, transform('copy', 'FROM orders'));
   const { files } = project.workspace;
   const [texts, csv] = [await readDefinitionTexts(files), await files.readText('data/orders.csv')];
   await project.command('run');
@@ -127,9 +131,9 @@ it('is taken back by undo, and lets an older run be brought back under the new n
 });
 
 it('moves the results of an environment too, which can still be promoted', async () => {
-  const project = testProject(ORDERS, transformFile('copy', 'FROM orders'));
+  const project = testProject(ORDERS, transform('copy', 'FROM orders'));
   await project.command('run');
-  await project.workspace.files.write(...Object.entries(transformFile('copy', 'FROM orders LIMIT 1'))[0]);
+  await project.write(transform('copy', 'FROM orders LIMIT 1'));
   await project.command('env', 'plan', 'dev');
   await project.command('env', 'apply', 'dev');
   await project.command('rename', 'orders', 'sales');
@@ -143,7 +147,7 @@ it('rewrites Python inputs and names a Python node without touching its function
 def top(ctx):
     return ctx.ref('orders').assign(note="source.orders")
 `;
-  const project = testProject(ORDERS, { 'seeknal/pipelines/top.py': code }, transformFile('after', 'FROM top'));
+  const project = testProject(ORDERS, { 'seeknal/pipelines/top.py': code }, transform('after', 'FROM top'));
   await project.command('rename', 'orders', 'sales');
   await project.command('rename', 'top', 'best');
   expect(await project.workspace.files.readText('seeknal/pipelines/best.py')).toBe(
@@ -160,7 +164,7 @@ it.each([
     'sales',
     'seeknal/transforms/bad.yml',
   ],
-  [transformFile('texty', "FROM query('FROM orders')"), 'sales', 'transform.texty names a node in a way'],
+  [transform('texty', "FROM query('FROM orders')"), 'sales', 'transform.texty names a node in a way'],
 ])('refuses a rename that it cannot finish, and writes nothing (%#)', async (more, name, message) => {
   const { command, workspace } = testProject(ORDERS, more);
   const before = await readDefinitionTexts(workspace.files);

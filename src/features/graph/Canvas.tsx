@@ -14,6 +14,7 @@ import { CARD, cornerOf, zoomToFit, type Layout, type Size } from './layout/mode
 import { addEntries, nodeEntries, removeEdgeEntry } from './menus';
 import { NodeCard, type CardNode } from './NodeCard';
 import { fitted, focusCard, useCamera } from './use-camera';
+import { LARGE_GRAPH } from './use-detail';
 import type { Picture } from './use-picture';
 
 const NODE_TYPES = { card: NodeCard };
@@ -34,14 +35,21 @@ function cardsOf({ direction, spots }: Layout): CardNode[] {
     ...CARD,
     measured: CARD,
     handles,
-    data: { direction },
+    data: { direction, isLarge: spots.size >= LARGE_GRAPH },
     style: { pointerEvents: 'all' },
   } as const;
   return [...spots].map(([id, spot]) => ({ ...shared, id, position: cornerOf(direction, spot) }));
 }
 
-function edgesOf(routes: Picture['routes']): RoutedEdge[] {
-  return routes.map(({ from, to, ...data }) => ({ id: `${from} ${to}`, type: 'flow', source: from, target: to, data }));
+function edgesOf({ routes, layout }: Picture): RoutedEdge[] {
+  const isLarge = layout.spots.size >= LARGE_GRAPH;
+  return routes.map(({ from, to, ...route }) => ({
+    id: `${from} ${to}`,
+    type: 'flow',
+    source: from,
+    target: to,
+    data: { ...route, isLarge },
+  }));
 }
 
 /** An edge may be dropped anywhere on a node. Dropped on nothing, it asks for a new one. */
@@ -65,11 +73,11 @@ function entriesAt(target: Element, isReadOnly: boolean): MenuEntry[] {
 }
 
 export function Canvas({ picture, pane }: { picture: Picture; pane: Size }): ReactNode {
-  const { layout, routes } = picture;
+  const { layout } = picture;
   const flow = useReactFlow();
   const camera = useCamera(picture, pane);
   const nodes = useMemo(() => cardsOf(layout), [layout]);
-  const edges = useMemo(() => edgesOf(routes), [routes]);
+  const edges = useMemo(() => edgesOf(picture), [picture]);
   const [firstView] = useState(() => fitted(layout, pane));
   const [entries, setEntries] = useState<MenuEntry[]>([]);
   const isFollower = useProject(({ role }) => role !== 'writer');

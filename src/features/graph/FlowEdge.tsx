@@ -1,4 +1,4 @@
-import { EdgeLabelRenderer, useViewportStore, type Edge, type EdgeProps } from '@xyflow/react';
+import { EdgeLabelRenderer, type Edge, type EdgeProps } from '@xyflow/react';
 import { X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { rowsLeaving } from '../../core/plan/rows';
@@ -14,9 +14,9 @@ import { shortCount } from './describe';
 import styles from './FlowEdge.module.css';
 import { useGraphView } from './graph-view';
 import type { Point } from './layout/model';
-import { LEGIBLE_ZOOM } from './NodeCard';
+import { useDetail } from './use-detail';
 
-export type RoutedEdge = Edge<{ path: string; label: Point }, 'flow'>;
+export type RoutedEdge = Edge<{ path: string; label: Point; isLarge: boolean }, 'flow'>;
 
 function RowCount({ from, at, warning }: { from: string; at: Point; warning: string | undefined }): ReactNode {
   const rows = useProject(({ survey }) => survey && rowsLeaving(survey, from));
@@ -62,11 +62,7 @@ function Flow({ source: from, target: to, data }: EdgeProps<RoutedEdge>): ReactN
   const isTraced = useLineage(({ steps }) => steps && steps.has(from) && steps.has(to));
   const warning = useJoinWarnings((all) => all[to]?.find(({ input }) => input === from)?.cause);
   const isAsking = usePick(({ prompt }) => prompt !== undefined);
-  const [x, y] = [data?.label.x ?? 0, data?.label.y ?? 0];
-  const isLegible = useViewportStore(({ transform: [left, top, zoom], width, height }) => {
-    const [screenX, screenY] = [x * zoom + left, y * zoom + top];
-    return zoom >= LEGIBLE_ZOOM && screenX > 0 && screenX < width && screenY > 0 && screenY < height;
-  });
+  const isLegible = useDetail(data?.label ?? { x: 0, y: 0 }, data?.isLarge ?? false) === 'full';
   if (!data) return null;
 
   const resting = isTraced === false ? 'faint' : warning ? 'warning' : isNear ? 'near' : 'plain';
@@ -74,7 +70,7 @@ function Flow({ source: from, target: to, data }: EdgeProps<RoutedEdge>): ReactN
   return (
     <g className={styles.edge} data-edge={`${from} ${to}`} data-look={look}>
       <path className={styles.line} d={data.path} />
-      {isLegible && <path className={styles.target} d={data.path} />}
+      <path className={styles.target} d={data.path} />
       {isLegible && !isAsking && <RowCount from={from} at={data.label} warning={warning} />}
       {isChosen && <RemoveButton from={from} to={to} at={data.label} />}
     </g>

@@ -1,4 +1,4 @@
-import { Handle, Position, useViewportStore, type Node as FlowNode, type NodeProps } from '@xyflow/react';
+import { Handle, Position, type Node as FlowNode, type NodeProps } from '@xyflow/react';
 import { Circle, CircleCheck, CircleX, Layers } from 'lucide-react';
 import { memo, type CSSProperties, type ReactNode } from 'react';
 import { describeStep, type Step } from '../../core/inspect/lineage/step';
@@ -12,14 +12,12 @@ import { useRun } from '../../state/run';
 import { showNode, useView } from '../../state/view';
 import { STATUSES, StatusIcon } from '../../ui/StatusIcon';
 import { describeNode, type Description, type Mark } from './describe';
-import { CARD, type Direction, type Point } from './layout/model';
+import type { Direction } from './layout/model';
 import { hasReaders } from './menus';
 import styles from './NodeCard.module.css';
+import { useDetail } from './use-detail';
 
-export type CardNode = FlowNode<{ direction: Direction }, 'card'>;
-
-/** Below this zoom no text can be read, so a card is only a block in its status's colour. */
-export const LEGIBLE_ZOOM = 0.35;
+export type CardNode = FlowNode<{ direction: Direction; isLarge: boolean }, 'card'>;
 
 const PICKS = {
   open: { icon: Circle, words: 'Click to pick' },
@@ -36,15 +34,6 @@ function pickOf({ prompt, picked, answer }: PickState, id: string): Pick | undef
   if (prompt !== undefined) return isPicked ? 'picked' : 'open';
   if (answer?.includes(id)) return isPicked ? 'right' : 'missed';
   return answer && isPicked ? 'wrong' : undefined;
-}
-
-/** Every card is in the page, but only those that can be read are filled in. */
-function useIsLegible({ x, y }: Point): boolean {
-  return useViewportStore(({ transform: [left, top, zoom], width, height }) => {
-    const [screenX, screenY, margin] = [x * zoom + left, y * zoom + top, CARD.width * zoom];
-    const isNear = screenX > -margin && screenX < width && screenY > -margin && screenY < height + margin;
-    return zoom >= LEGIBLE_ZOOM && isNear;
-  });
 }
 
 function Pill({ mark, className }: { mark: Mark | undefined; className?: string }): ReactNode {
@@ -109,14 +98,15 @@ function Card({ id, data, isConnectable, positionAbsoluteX: x, positionAbsoluteY
   const isSelected = useView(({ selectedNode }) => selectedNode === id);
   const pick = usePick((picking) => pickOf(picking, id));
   const step = useLineage(({ steps }) => steps && (steps.get(id) ?? null));
-  const isLegible = useIsLegible({ x, y });
+  const drawn = useDetail({ x, y }, data.isLarge);
+  const isLegible = drawn === 'full';
   if (!node) return null;
 
   const description = describeNode(node, state, planText && JSON.parse(planText), joinWarnings);
   const { kind, look, word, detail, flags } = description;
   const isAsking = pick === 'open' || pick === 'picked';
   const colours = { '--kind': `var(${kind.token})`, '--status': isAsking ? undefined : STATUSES[look].color };
-  const canConnect = isConnectable && isLegible && hasReaders(node);
+  const canConnect = isConnectable && drawn !== 'too small' && hasReaders(node);
   const isDown = data.direction === 'down';
   return (
     <>
@@ -131,7 +121,7 @@ function Card({ id, data, isConnectable, positionAbsoluteX: x, positionAbsoluteY
         data-lineage={
           step === undefined ? undefined : step === null ? 'none' : step.columns.length > 0 ? 'values' : 'rows'
         }
-        data-plain={isLegible ? undefined : ''}
+        data-plain={drawn === 'too small' ? '' : undefined}
         aria-label={isLegible ? undefined : `${node.name}, ${kind.word}${isAsking ? '' : `, ${word}, ${detail}`}`}
         aria-current={isSelected && !isAsking}
         aria-pressed={isAsking ? pick === 'picked' : undefined}

@@ -58,7 +58,10 @@ export function useCamera({ layout, edition }: Picture, pane: Size): Camera {
 
   const onEdition = useEffectEvent(fit);
   const onResize = useEffectEvent(() => isManual.current || fit());
-  const onLayout = useEffectEvent(() => isManual.current || shows(flow.getViewport(), pane, boundsOf(layout)) || fit());
+  const onLayout = useEffectEvent(() => {
+    const hasShrunk = zoomToFit(layout, pane) > flow.getZoom() * 1.2;
+    if (!isManual.current && (hasShrunk || !shows(flow.getViewport(), pane, boundsOf(layout)))) fit();
+  });
   const onSelect = useEffectEvent((id: string) => isManual.current && reveal(id));
   const onVisit = useEffectEvent((id: string) => {
     if (!layout.spots.has(id)) return useGraphView.setState({ focus: undefined, visit: { id } });

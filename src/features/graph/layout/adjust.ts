@@ -1,6 +1,8 @@
 import { arrange } from './arrange';
-import { childrenOf, lanesByRank, mean, nearestFree } from './model';
+import { childrenOf, lanesByRank, mean, nearestFree, zoomToFit } from './model';
 import type { Layout, Shape, Size, Spot } from './model';
+
+const SMALLEST_COMFORTABLE_ZOOM = 0.75;
 
 /** Where each node was. A renamed node or an applied draft takes the place of the one that it was. */
 function formerSpots(shapes: readonly Shape[], { spots }: Layout): Map<string, Spot> {
@@ -20,6 +22,14 @@ function formerSpots(shapes: readonly Shape[], { spots }: Layout): Map<string, S
 function hasCycle(shapes: readonly Shape[]): boolean {
   const order = new Map(shapes.map(({ id }, index) => [id, index]));
   return shapes.some(({ inputs }, index) => inputs.some((input) => (order.get(input) ?? -1) >= index));
+}
+
+/** Gaps add up as nodes come and go. They are closed only when that turns small print into print that can be read. */
+function legible(layout: Layout, shapes: readonly Shape[], pane: Size): Layout {
+  const zoom = zoomToFit(layout, pane);
+  if (zoom >= SMALLEST_COMFORTABLE_ZOOM) return layout;
+  const fresh = arrange(shapes, pane);
+  return zoomToFit(fresh, pane) >= Math.max(SMALLEST_COMFORTABLE_ZOOM, zoom * 1.2) ? fresh : layout;
 }
 
 /**
@@ -48,9 +58,10 @@ export function adjust(shapes: readonly Shape[], before: Layout | undefined, pan
     const rank = ranks.get(id) ?? 0;
     const lanes = taken[rank] ?? [];
     const neighbours = [...inputs, ...(children.get(id) ?? [])].flatMap((other) => spots.get(other)?.lane ?? []);
-    const lane = nearestFree(lanes, former.get(id)?.lane ?? mean(neighbours) ?? mean(lanes) ?? 0, 1);
+    const lane = nearestFree(lanes, mean(neighbours) ?? former.get(id)?.lane ?? mean(lanes) ?? 0, 1);
     taken[rank] = [...lanes, lane].sort((a, b) => a - b);
     spots.set(id, { rank, lane, file });
   }
-  return { direction: before.direction, spots };
+  const adjusted = { direction: before.direction, spots };
+  return spots.size === before.spots.size ? adjusted : legible(adjusted, shapes, pane);
 }

@@ -16,6 +16,18 @@ function rank(shapes: readonly Shape[], children: ReadonlyMap<string, string[]>)
   return spots;
 }
 
+/** Depth first, along edges either way, so that nodes which are joined start out side by side. */
+function walk(inputs: ReadonlyMap<string, readonly string[]>, children: ReadonlyMap<string, string[]>): Set<string> {
+  const seen = new Set<string>();
+  const waiting = [...inputs.keys()].reverse();
+  for (let id = waiting.pop(); id !== undefined; id = waiting.pop()) {
+    if (seen.has(id)) continue;
+    seen.add(id);
+    waiting.push(...[...(inputs.get(id) ?? []), ...(children.get(id) ?? [])].reverse());
+  }
+  return seen;
+}
+
 /** Moves a rank's nodes as near to the lanes that they want as they can be without touching. */
 function pack(wishes: { spot: Spot; wanted: number }[]): void {
   const blocks: { spots: Spot[]; first: number }[] = [];
@@ -38,7 +50,10 @@ export function arrange(shapes: readonly Shape[], pane: Size): Layout {
   const inputs = new Map(shapes.map((shape) => [shape.id, shape.inputs]));
   const spots = rank(shapes, children);
   const ranks: [string, Spot][][] = [];
-  for (const entry of spots) (ranks[entry[1].rank] ??= []).push(entry);
+  for (const id of walk(inputs, children)) {
+    const spot = spots.get(id);
+    if (spot) (ranks[spot.rank] ??= []).push([id, spot]);
+  }
   const filled = ranks.filter(Boolean);
 
   const sweep = (order: typeof ranks, neighbours: ReadonlyMap<string, readonly string[]>): void => {

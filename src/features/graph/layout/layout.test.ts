@@ -4,6 +4,7 @@ import { adjust } from './adjust';
 import { arrange } from './arrange';
 
 const PANE = { width: 600, height: 400 };
+const ROOMY = { width: 20_000, height: 20_000 };
 const shape = (id, ...inputs) => ({ id, file: `${id}.yml`, inputs });
 const graphs = fc
   .array(fc.array(fc.nat(), { maxLength: 3 }), { minLength: 2, maxLength: 40, size: 'max' })
@@ -21,11 +22,11 @@ function expectSound(shapes, { spots }) {
 it('puts each node after its inputs and clear of the others, and moves none when one is added or removed', () => {
   const property = fc.property(graphs, (shapes) => {
     const fewer = shapes.slice(0, -1);
-    const before = arrange(fewer, PANE);
-    const after = adjust(shapes, before, PANE);
+    const before = arrange(fewer, ROOMY);
+    const after = adjust(shapes, before, ROOMY);
     expectSound(fewer, before);
     expectSound(shapes, after);
-    expect(adjust(fewer, after, PANE)).toEqual(before);
+    expect(adjust(fewer, after, ROOMY)).toEqual(before);
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
 });
@@ -50,4 +51,10 @@ it('runs the way that shows the nodes largest', () => {
   const chain = [shape('a'), shape('b', 'a'), shape('c', 'b'), shape('d', 'c')];
   expect(arrange(chain, PANE).direction).toBe('down');
   expect(arrange(chain, { width: 1200, height: 200 }).direction).toBe('right');
+});
+
+it('closes the gaps that removed nodes leave, once the rest would be too small to read', () => {
+  const before = arrange([shape('a'), shape('b'), shape('c'), shape('d')], ROOMY);
+  const lanes = [...adjust([shape('a'), shape('d')], before, PANE).spots.values()].map(({ lane }) => lane);
+  expect(Math.abs(lanes[0] - lanes[1])).toBe(1);
 });
