@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { findChromium } from './scripts/chromium.mjs';
+import { findChromium } from './scripts/browsers.mjs';
 
 const { FRESHET_TEST_PORT, FRESHET_TEST_SERVER, CI } = process.env;
 const port = FRESHET_TEST_PORT ?? '4319';

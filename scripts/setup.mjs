@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { findChromium } from './chromium.mjs';
+import { findChromium } from './browsers.mjs';
 
 const STAMP = 'node_modules/.freshet-installed';
 
@@ -29,7 +29,8 @@ async function installChromium() {
   const { chromium } = await import('@playwright/test');
   if (findChromium() || existsSync(chromium.executablePath())) return;
   const canUseApt = process.getuid?.() === 0 && existsSync('/usr/bin/apt-get');
-  if (canUseApt && succeeds('apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq -y chromium')) return;
+  if (canUseApt && succeeds('apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq -y chromium'))
+    return;
   if (succeeds('npx playwright install chromium')) return;
   fail('The browser tests need Chromium. Install it, or set CHROME_PATH to where it is.');
 }

@@ -7,9 +7,15 @@ const USUAL_PLACES = [
   'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
 ];
 
+function onPath(names) {
+  return names.flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)));
+}
+
 /** Undefined leaves it to Playwright's own download. */
 export function findChromium() {
-  const { CHROME_PATH, PATH = '' } = process.env;
-  const onPath = NAMES.flatMap((name) => PATH.split(delimiter).map((folder) => join(folder, name)));
-  return CHROME_PATH || [...onPath, ...USUAL_PLACES].find((path) => existsSync(path));
+  return process.env.CHROME_PATH || [...onPath(NAMES), ...USUAL_PLACES].find((path) => existsSync(path));
+}
+
+export function findFirefox() {
+  return onPath(['firefox-esr', 'firefox']).find((path) => existsSync(path));
 }
