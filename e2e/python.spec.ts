@@ -22,7 +22,6 @@ import {
 
 // Starting the interpreter is the slowest thing that the app does.
 const STARTING = { timeout: 180_000 };
-test.setTimeout(600_000);
 
 const CUSTOMERS = {
   'data/raw_customers.csv': 'customer,total_purchases\nAda,3\nBo,70\n',

@@ -22,7 +22,6 @@ params: { severity: ${severity}, error_message: A gauge is off }
 `;
 
 test('a rule shows its verdict and its offending rows, and a column menu adds one', async ({ page }) => {
-  test.slow();
   await seedProject(page, {
     'data/tides.csv': 'id,gauge,metres\n1,quay,3\n2,quay,41\n3,,2\n4,bar,-7\n',
     'seeknal/sources/tides.yml': sourceYaml('tides'),
