@@ -78,6 +78,8 @@ export function SimulatorPanel({
 
   function move(label: string, simulate: SimulatorAction['simulate'], on: string, isPossible: boolean): ReactNode {
     async function press(): Promise<void> {
+      // A delayed file stays chosen as the days pass, ready to be delivered.
+      if (simulate === 'late') setChosenDay(on);
       const problem = await act(shelved, 'simulate', [{ type: 'simulate', simulate, day: on }]);
       if (problem) toastError(problem);
     }
