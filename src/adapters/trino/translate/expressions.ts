@@ -135,6 +135,12 @@ const literal: Rule = ({ literal_type: type, value }) => {
   throw new Untranslatable(`this ${String(type).toUpperCase()} literal`, String(type));
 };
 
+/** `toText` repeats its argument, so along a chain of `||` the SQL would double at every link. */
+function textOf(node: unknown, context: Context): string {
+  const isText = at(node, 'concat') || at(node, 'literal')?.literal_type === 'string';
+  return isText ? sqlOf(node, context) : toText(sqlOf(node, context));
+}
+
 function truth(value: boolean): Rule {
   return (fields, context) =>
     raw(`((${sqlOf(fields.this, context)}) IS ${fields.not ? '' : 'NOT '}DISTINCT FROM ${value})`);
@@ -151,7 +157,7 @@ export const EXPRESSION_RULES: Readonly<Record<string, Rule>> = {
   div: ({ left, right }, context) => raw(divide(`(${sqlOf(left, context)})`, `(${sqlOf(right, context)})`)),
   // Without the brackets, two minus signs would start a comment.
   neg: (fields, context) => raw(`(-(${sqlOf(fields.this, context)}))`),
-  concat: ({ left, right }, context) => raw(`(${toText(sqlOf(left, context))} || ${toText(sqlOf(right, context))})`),
+  concat: ({ left, right }, context) => raw(`(${textOf(left, context)} || ${textOf(right, context)})`),
   i_like: ({ left, right }, context) => raw(`(lower(${sqlOf(left, context)}) LIKE lower(${sqlOf(right, context)}))`),
   is_true: truth(true),
   is_false: truth(false),

@@ -41,3 +41,7 @@ it('lets a CTE hide an input, though not from its own body', () => {
     'WITH "t" AS (SELECT "a" FROM (stored) AS "t") SELECT "a" FROM "t"',
   );
 });
+
+it('keeps a long chain of || short', () => {
+  expect(translated(`SELECT ${Array(20).fill('a').join(" || '-' || ")} FROM t`).length).toBeLessThan(10_000);
+});
