@@ -1,4 +1,4 @@
-import { statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { execFileSync } from 'node:child_process';
 import type { Page } from '@playwright/test';
 import { median, openBareDuckDb, report, scaled } from '../support/bench';
@@ -59,7 +59,9 @@ async function bareLoad(page: Page, path: string, options: string) {
   for (let i = 0; i < REPEATS; i += 1) {
     const bare = await openBareDuckDb(page);
     await bare.register(path);
-    times.push((await bare.time(`CREATE TABLE t AS FROM read_csv('${path.split('/').at(-1)}'${options})`)).milliseconds);
+    times.push(
+      (await bare.time(`CREATE TABLE t AS FROM read_csv('${path.split('/').at(-1)}'${options})`)).milliseconds,
+    );
   }
   return median(times);
 }
@@ -71,16 +73,31 @@ test('a clean CSV loads', async ({ page }, info) => {
   const name = `Load a CSV of ${Math.round(statSync(large).size / 1e6)} MB`;
   const { milliseconds: ours, longestTask } = await medianLoad(page, large, ROWS);
   const tenth = await medianLoad(page, small, ROWS / 10);
-  report({ name: `${name}, against read_csv of every row`, ours, baseline: await bareLoad(page, large, ', sample_size = -1'), target: 1 });
-  report({ name: `${name}, against read_csv that samples`, ours, baseline: await bareLoad(page, large, ''), target: 1.5 });
+  report({
+    name: `${name}, against read_csv of every row`,
+    ours,
+    baseline: await bareLoad(page, large, ', sample_size = -1'),
+    target: 1,
+  });
+  report({
+    name: `${name}, against read_csv that samples`,
+    ours,
+    baseline: await bareLoad(page, large, ''),
+    target: 1.5,
+  });
   report({ name: `${name}, against a tenth of it`, ours, baseline: tenth.milliseconds, target: 12 });
   report({ name: `${name}: the longest task of the page`, ours: longestTask, target: 50 });
 });
 
-for (const [format, rows] of Object.entries({ jsonl: scaled(1_000_000), parquet: scaled(1_000_000), xlsx: scaled(200_000) })) {
+for (const [format, rows] of Object.entries({
+  jsonl: scaled(1_000_000),
+  parquet: scaled(1_000_000),
+  xlsx: scaled(200_000),
+})) {
   test(`${format} loads`, async ({ page }, info) => {
-    const freshet = (...args: string[]) => execFileSync(process.execPath, ['dist/cli/freshet.js', ...args, '--project', info.outputPath()]);
-    freshet('init', '--name', 'orders');
+    const freshet = (...args: string[]) =>
+      execFileSync(process.execPath, ['dist/cli/freshet.js', ...args, '--project', info.outputPath()]);
+    mkdirSync(info.outputPath('seeknal'));
     writeFileSync(info.outputPath('orders.csv'), ordersCsv(rows));
     writeFileSync(info.outputPath('seeknal/orders.yml'), sourceYaml('orders', 'orders.csv'));
     freshet('run');
@@ -90,6 +107,11 @@ for (const [format, rows] of Object.entries({ jsonl: scaled(1_000_000), parquet:
       freshet('export', `FROM source_orders LIMIT ${count}`, '-o', path);
       times.push((await medianLoad(page, path, count, 1)).milliseconds);
     }
-    report({ name: `Load ${rows} rows of ${format}, against a tenth of them`, ours: times[0]!, baseline: times[1]!, target: 12 });
+    report({
+      name: `Load ${rows} rows of ${format}, against a tenth of them`,
+      ours: times[0]!,
+      baseline: times[1]!,
+      target: 12,
+    });
   });
 }

@@ -52,7 +52,7 @@ export async function withRawColumns(
   const writer = new ByteWriter();
   writer.appendBytes(file.subarray(0, file.length - 8 - metadata.metadata_length));
   // The Arrow schema that a writer may have stored would now disagree.
-  writeMetadata(writer, { ...metadata, key_value_metadata: undefined });
+  writeMetadata(writer, { ...metadata, key_value_metadata: undefined } as Parameters<typeof writeMetadata>[1]);
   writer.appendBytes(file.subarray(-4));
   return { file: new Uint8Array(writer.getBuffer()), raw };
 }

@@ -40,15 +40,15 @@ async function readCsv(
   const columns = types.map((type, position) => `c${position}: ${quoteText(type)}`);
   // The default buffer of 32 MB costs more to allocate than a small file does to read.
   const buffer = Math.max(lineLimit * 2, Math.min(bytes.size + 1, BUFFER));
-  return `read_csv(${quoteText(await session.mount(bytes))}, auto_detect = false, header = false,
+  return `read_csv(${quoteText(await session.mount(bytes))}, auto_detect = false,
     columns = {${columns.join(', ')}}, quote = '"', escape = '"', ${dialect},
     max_line_size = ${lineLimit}, buffer_size = ${buffer}, compression = 'none')`;
 }
 
 export async function selectDirect(session: Session, bytes: Bytes, load: DirectLoad): Promise<string> {
-  const { start, end, crlf, delimiter, lineLimit, columns } = load;
+  const { start, end, header, crlf, delimiter, lineLimit, columns } = load;
   const types = columns.map((column) => column?.type ?? 'VARCHAR');
-  const dialect = `delim = ${quoteText(delimiter)}, new_line = '${crlf ? '\\r\\n' : '\\n'}'`;
+  const dialect = `delim = ${quoteText(delimiter)}, header = ${header}, new_line = '${crlf ? '\\r\\n' : '\\n'}'`;
   const items = columns.flatMap((column, position) => (column ? `c${position} AS ${quoteName(column.name)}` : []));
   return `SELECT ${items.join(', ')} FROM ${await readCsv(session, bytes.slice(start, end), types, lineLimit, dialect)}`;
 }
@@ -56,7 +56,7 @@ export async function selectDirect(session: Session, bytes: Bytes, load: DirectL
 export async function selectRewritten(session: Session, csv: PlainCsv, readings: readonly Reading[]): Promise<string> {
   const isNested = ({ fields, items }: Reading): boolean => (fields ?? items) !== undefined;
   const types = [...readings.map((reading) => (isNested(reading) ? 'VARCHAR' : reading.type)), 'VARCHAR'];
-  const dialect = `delim = ',', new_line = '\\n', allow_quoted_nulls = false`;
+  const dialect = `delim = ',', header = false, new_line = '\\n', allow_quoted_nulls = false`;
   const items = readings.map(
     (reading, i) => `${isNested(reading) ? castLiteral(`c${i}`, reading) : `c${i}`} AS ${quoteName(reading.name)}`,
   );

@@ -9,7 +9,7 @@ import type { ReadOptions } from './options';
 import type { Shape } from './values/shapes';
 
 /** Evidence is stored with each slice. Raise this when a scan would find something else, so files are scanned again. */
-export const EVIDENCE_VERSION = 2;
+export const EVIDENCE_VERSION = 3;
 
 export type Format = 'csv' | 'json' | 'parquet' | 'excel';
 
@@ -74,6 +74,8 @@ export interface Frame {
 export interface RegularRows {
   start: number;
   end: number;
+  /** Whether they begin with one line that is not a row. */
+  header: boolean;
   crlf: boolean;
 }
 

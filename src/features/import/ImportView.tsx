@@ -56,7 +56,7 @@ export function ImportView({ node }: ViewProps): ReactNode {
       <div className={styles.outcome}>
         <WithRows id={node.id}>
           {({ badge, ...rows }) => (
-            <ResultGrid {...rows} label={`Rows of ${node.id}`} fileName={node.name} lead={badge} />
+            <ResultGrid {...rows} compact label={`Rows of ${node.id}`} fileName={node.name} lead={badge} />
           )}
         </WithRows>
         {notes.length > 0 && (

@@ -32,6 +32,7 @@ class Stretch {
   private readonly width: number;
   private start: number | undefined;
   private end = 0;
+  private firstLine = 0;
   private isBroken = false;
 
   constructor(splitter: CsvSplitter, width: number) {
@@ -41,7 +42,7 @@ class Stretch {
 
   readonly add = (row: Row): void => {
     const { splitter } = this;
-    if (this.start === undefined) this.start = this.end = splitter.start;
+    if (this.start === undefined) [this.start, this.end, this.firstLine] = [splitter.start, splitter.start, row.line];
     if (row !== splitter || splitter.width !== this.width || splitter.start !== this.end) this.isBroken = true;
     this.end = splitter.end;
   };
@@ -54,7 +55,9 @@ class Stretch {
     if (this.isBroken || start === undefined || gzip || encoding !== 'utf-8' || frame?.trim) return undefined;
     if (!isStrict || splitter.strayQuoteLine || cr || (lf && crlf)) return undefined;
     const byteOrderMark = fileSize - splitter.end;
-    return { start: byteOrderMark + start, end: byteOrderMark + end, crlf };
+    // A native engine reads a whole file in place, but must copy a part of one.
+    const header = frame?.line === 1 && frame.header && this.firstLine === 2;
+    return { start: header ? 0 : byteOrderMark + start, end: byteOrderMark + end, header, crlf };
   }
 }
 
