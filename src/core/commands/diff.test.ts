@@ -56,6 +56,23 @@ it('matches rows on the columns of a uniqueness rule before any guess', async ()
   expect((await enter('diff lines')).data.nodes[0].key).toEqual(['amount']);
 });
 
+it('says that an edit to an incremental node reaches only its window', async () => {
+  const { workspace, enter } = await project();
+  const days = (n) =>
+    transform(
+      'days',
+      `SELECT DATE '2026-10-01' + i::INTEGER AS day, ${n} AS n FROM range(3) r(i)`,
+      'incremental: {time_column: day}\n',
+    );
+  await workspace.files.write('seeknal/days.yml', days(1));
+  await enter('run');
+  await workspace.files.write('seeknal/days.yml', days(2));
+
+  expect((await enter('diff days')).lines[0]).toContain(
+    'Only a backfill brings the edit to 2 older slices. 1 row changed',
+  );
+});
+
 it('names tables that are new or gone, and fails for one that cannot be computed', async () => {
   const { workspace, enter } = await project();
   await workspace.files.remove('seeknal/other.yml');

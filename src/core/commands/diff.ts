@@ -26,7 +26,7 @@ export const diff: Handler = async ({ workspace, signal }, args) => {
   const from = await findVersion(workspace, surveyed.commit, args.option('from') ?? LAST_RUN);
   const to = await findVersion(workspace, surveyed.commit, args.option('to') ?? FILES);
   const tables = everyTable(surveyed, [to, from]);
-  const named = selectNodes(surveyed.project, args.positionals);
+  const named = args.positionals.length > 0 ? selectNodes(surveyed.project, args.positionals) : new Set<string>();
   const reached = args.flag('downstream') ? withDescendants(surveyed.project.nodes, named) : named;
   const ids =
     named.size === 0

@@ -2,6 +2,7 @@ import { messageOf, UserError } from '../diagnostic';
 import type { Survey } from '../plan/model';
 import { isSettings } from '../project/yaml-file';
 import type { Result } from '../store/manifest';
+import { count } from '../words';
 import { withSession, type Workspace } from '../workspace';
 import { diffTables, type TableDiff } from './diff-tables';
 import type { Evaluator } from './evaluate';
@@ -57,6 +58,14 @@ function unchanged({ columns, rows }: Result): TableDiff {
   };
 }
 
+/** What the rows alone do not show. */
+function noteOn(before: Result | undefined, after: Result | undefined): string | undefined {
+  if (!before || !after) return before ? 'The table is gone.' : 'The table is new.';
+  const outdated = ({ slices = [] }: Result): number => slices.filter(({ doubt }) => doubt === 'outdated').length;
+  if (outdated(after) <= outdated(before)) return undefined;
+  return `Only a backfill brings the edit to ${count(outdated(after), 'older slice')}.`;
+}
+
 /** How one node differs between two versions. A node that cannot be computed or compared has a `problem`. */
 export async function diffNode(comparison: Comparison, id: string, key?: readonly string[]): Promise<NodeDiff> {
   const { workspace, survey, from, to, signal } = comparison;
@@ -65,13 +74,14 @@ export async function diffNode(comparison: Comparison, id: string, key?: readonl
     const after = await resultIn(comparison, to, id);
     const either = after ?? before;
     if (!either) throw new UserError('It has no table on either side.');
-    if (before?.digest === after?.digest) return { id, diff: unchanged(either) };
+    const note = noteOn(before, after);
+    if (before?.digest === after?.digest) return { id, diff: unchanged(either), note };
     const nothing = { columns: either.columns, segments: [] };
     const choice = { key: before && after ? key : [], declared: declaredKeys(survey, storedId(id)) };
     const diff = await withSession(workspace.engine, signal, async (session) =>
       diffTables(session, await session.open(before ?? nothing), await session.open(after ?? nothing), choice),
     );
-    return { id, diff, note: before && after ? undefined : before ? 'The table is gone.' : 'The table is new.' };
+    return { id, diff, note };
   } catch (error) {
     signal?.throwIfAborted();
     return { id, problem: messageOf(error) };
