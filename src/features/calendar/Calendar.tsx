@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronUp } from 'lucide-react';
-import { useId, useRef, useState, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
+import { useId, useState, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
 import { cellsOfLine, lineOf, type CalendarCell, type SliceCalendar } from '../../core/inspect/calendar';
 import { shift } from '../../core/time';
 import { Button } from '../../ui/Button';
@@ -19,7 +19,7 @@ interface CalendarProps {
   selection?: Span;
   /** Without it, the calendar is only a picture. */
   onSelect?: (selection: Span | undefined) => void;
-  /** A drag across several periods has ended, or Enter was pressed. */
+  /** Enter was pressed on a selection. */
   onCommit?: () => void;
 }
 
@@ -27,10 +27,12 @@ const LINES_A_PAGE = 14;
 const CELLS_A_LINE = { hour: 24, day: 31, month: 12 };
 
 /** A line for each month of days (or day of hours, or year of months), with a cell for each slice. */
-export function Calendar({ calendar, label, selection, onSelect, onCommit }: CalendarProps): ReactNode {
+export function Calendar({ calendar, label, selection: given, onSelect, onCommit }: CalendarProps): ReactNode {
   const { grain, lines, watermark } = calendar;
   const id = useId();
-  const dragFrom = useRef<number>(undefined);
+  // The owner hears of a drag only when it ends, or what it then shows would move the cells under the pointer.
+  const [drag, setDrag] = useState<Span>();
+  const selection = drag ?? given;
   const [lastLine, setLastLine] = useState<number>();
 
   // The first page ends with the watermark, so that a stray date far in the future does not take it over.
@@ -82,16 +84,16 @@ export function Calendar({ calendar, label, selection, onSelect, onCommit }: Cal
     const start = document.elementFromPoint(event.clientX, event.clientY)?.closest<HTMLElement>('[data-start]')
       ?.dataset.start;
     if (start === undefined || event.buttons !== 1) return;
+    const cursor = Number(start);
     if (event.type === 'pointerdown') {
       event.currentTarget.setPointerCapture(event.pointerId);
-      dragFrom.current = event.shiftKey && selection ? selection.anchor : Number(start);
-    } else if (dragFrom.current === undefined || Number(start) === selection?.cursor) return;
-    select(Number(start), dragFrom.current);
+      setDrag({ anchor: event.shiftKey && given ? given.anchor : cursor, cursor });
+    } else if (drag && drag.cursor !== cursor) setDrag({ ...drag, cursor });
   }
 
   function endDrag(): void {
-    if (dragFrom.current !== undefined && low !== high) onCommit?.();
-    dragFrom.current = undefined;
+    if (drag) onSelect?.(drag);
+    setDrag(undefined);
   }
 
   const turn = (pages: number): void =>
@@ -108,7 +110,12 @@ export function Calendar({ calendar, label, selection, onSelect, onCommit }: Cal
         aria-orientation="horizontal"
         aria-readonly={!onSelect}
         aria-activedescendant={cells.flat().some(isCursor) ? id : undefined}
-        {...(onSelect && { onKeyDown, onPointerDown: onPointer, onPointerMove: onPointer, onPointerUp: endDrag })}
+        {...(onSelect && {
+          onKeyDown,
+          onPointerDown: onPointer,
+          onPointerMove: onPointer,
+          onLostPointerCapture: endDrag,
+        })}
       >
         {page.map((line, i) => (
           <div key={line} className={styles.line} role="group" aria-label={lineLabel(line, grain)}>

@@ -68,7 +68,8 @@ function Slices({ node, options, onEdit }: { node: Node; options: Incremental; o
     const start = periodOf(key)?.from ?? NaN;
     return range ? start >= range.from && start < range.to : key === timeless;
   });
-  const rows = (range || timeless ? chosen : slices).reduce((sum, slice) => sum + slice.rows, 0);
+  const counted = range || timeless ? chosen : slices;
+  const rows = counted.reduce((sum, slice) => sum + slice.rows, 0);
 
   function select(nextSpan: Span | undefined, nextTimeless?: string): void {
     setSpan(nextSpan);
@@ -84,7 +85,7 @@ function Slices({ node, options, onEdit }: { node: Node; options: Incremental; o
       ) : (
         <Badge tone={isFresh ? 'success' : 'warning'}>{isFresh ? 'Stored' : 'Stored, not fresh'}</Badge>
       )}
-      {record?.result && !range && <DoubtBadge id={node.id} result={record.result} />}
+      <DoubtBadge id={node.id} slices={counted} />
       <span className={styles.facts} role="status">
         {(range || timeless) && `${range ? describeRange(range) : timeless}: `}
         {count(rows, 'row')}
@@ -114,7 +115,7 @@ function Slices({ node, options, onEdit }: { node: Node; options: Incremental; o
         </Button>
       </PaneTools>
       <BackfillStatus id={node.id} canRun={canRun} />
-      <div className={styles.slices}>
+      <div className={styles.slices} data-gives-way={outcome?.diff && true}>
         {calendar.lines.length > 0 && (
           <Calendar
             calendar={calendar}
@@ -138,7 +139,7 @@ function Slices({ node, options, onEdit }: { node: Node; options: Incremental; o
           ))}
       </div>
       {outcome ? (
-        <VerifyOutcome node={node} outcome={outcome} canRun={canRun} onRepaired={verify} />
+        <VerifyOutcome node={node} outcome={outcome} canRun={canRun} onRepaired={verify} onClose={dismiss} />
       ) : (
         record?.result &&
         (range || timeless) && (

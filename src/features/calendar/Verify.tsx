@@ -7,6 +7,7 @@ import { diffTables, type TableDiff } from '../../core/inspect/diff-tables';
 import type { Survey } from '../../core/plan/model';
 import type { Node } from '../../core/project/model';
 import { incrementalOf } from '../../core/run/scope';
+import { count } from '../../core/words';
 import { toast } from '../../state/notices';
 import { currentSurvey, findNode, opened, useSurvey } from '../../state/project';
 import { runCommand, runTask } from '../../state/run';
@@ -21,6 +22,14 @@ interface Outcome {
   diff?: TableDiff;
   /** The outcome holds for as long as this does. */
   basis: string;
+}
+
+const MOST_NAMED = 4;
+
+/** The calendar marks each of them. */
+function inBrief(keys: readonly string[]): string {
+  if (keys.length <= MOST_NAMED) return describeSlices(keys);
+  return `${count(keys.length, 'slice')}, from ${describeSlices(keys.slice(0, 1))} to ${describeSlices(keys.slice(-1))}`;
 }
 
 function basisFor(survey: Survey, id: string): string {
@@ -61,6 +70,7 @@ interface VerifyOutcomeProps {
   outcome: Outcome;
   canRun: boolean;
   onRepaired(): void;
+  onClose(): void;
 }
 
 export function VerifyOutcome({
@@ -68,6 +78,7 @@ export function VerifyOutcome({
   outcome: { verification, diff },
   canRun,
   onRepaired,
+  onClose,
 }: VerifyOutcomeProps): ReactNode {
   const notes = verificationNotes(id, verification).join(' ');
   if (!diff) return <Banner tone="success">{notes}</Banner>;
@@ -76,15 +87,20 @@ export function VerifyOutcome({
     const { errors = [] } = await runCommand(['verify', id, '--repair']);
     if (errors.length === 0) onRepaired();
   }
-  const button = (
-    <Button size="small" variant="primary" icon={Wrench} disabled={!canRun} onClick={() => void repair()}>
-      Repair
-    </Button>
+  const buttons = (
+    <>
+      <Button size="small" variant="primary" icon={Wrench} disabled={!canRun} onClick={() => void repair()}>
+        Repair
+      </Button>
+      <Button size="small" onClick={onClose}>
+        Close
+      </Button>
+    </>
   );
   return (
     <div className={styles.detail}>
-      <Banner tone="warning" action={button}>
-        Different from a full load: {describeSlices(verification.differing)}. {notes}
+      <Banner tone="warning" action={buttons}>
+        Different from a full load: {inBrief(verification.differing)}. {notes}
       </Banner>
       <TableDiffView diff={diff} label="Rows that differ from a full load" note="In those slices, a repair means:" />
     </div>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Result, SliceDoubt } from '../../core/store/manifest';
+import type { Slice, SliceDoubt } from '../../core/store/manifest';
 import { count } from '../../core/words';
 import { useProject } from '../../state/project';
 import { Badge } from '../../ui/Badge';
@@ -12,10 +12,10 @@ const DOUBTS: readonly [SliceDoubt, string][] = [
 ];
 
 /** Even a fresh node may hold incremental history, or be built on some, that does not equal a full load. */
-export function DoubtBadge({ id, result }: { id: string; result: Result }): ReactNode {
+export function DoubtBadge({ id, slices = [] }: { id: string; slices: readonly Slice[] | undefined }): ReactNode {
   const upstream = useProject(({ survey }) => survey?.plan.nodes.get(id)?.flags.includes('upstream'));
   const [worst] = DOUBTS.flatMap(([doubt, words]) => {
-    const total = result.slices?.filter((slice) => slice.doubt === doubt).length ?? 0;
+    const total = slices.filter((slice) => slice.doubt === doubt).length;
     return total > 0 ? `${count(total, 'slice')} ${words}` : [];
   });
   return (worst || upstream) && <Badge tone="warning">{worst ?? 'Slices in doubt upstream'}</Badge>;

@@ -93,7 +93,7 @@ export function WithRows({ id, children }: { id: string; children(props: RowsPro
       <span data-origin={origin} title={meaning + built}>
         <Badge tone={tone}>{word}</Badge>
       </span>
-      <DoubtBadge id={id} result={result} />
+      <DoubtBadge id={id} slices={result.slices} />
     </>
   );
   return (
