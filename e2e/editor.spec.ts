@@ -17,6 +17,8 @@ const TOTALS = 'seeknal/transforms/totals.yml';
 const FILES = {
   'data/orders.csv': 'id,town,amount\n1,Oslo,10\n2,Oslo,30\n3,Lima,5\n',
   'data/latin.csv': Buffer.from('name\nJos\xe9\n', 'latin1'),
+  'data/windows.csv': Buffer.from('\uFEFFname\r\nAda\r\n'),
+  'seeknal/sources/windows.yml': sourceYaml('windows'),
   'seeknal/sources/orders.yml': sourceYaml('orders'),
   'seeknal/common/rules.yml': 'rules:\n  - id: large\n    value: amount >= 10\n',
   [TOTALS]: `# Kept\n${transformYaml('totals', 'FROM source.orders')}`,
@@ -171,6 +173,12 @@ test('the editor helps to write a transform', async ({ page }) => {
   await test.step('a data file is edited, unless that would change its bytes', async () => {
     await openFile(page, 'data/latin.csv');
     await expect(editor(page)).toContainText('only UTF-8 text');
+    await openFile(page, 'data/windows.csv');
+    await page.mouse.click(...(await pointAt(page, 'Ada')));
+    await keyboard.type('x');
+    await expectStatuses(page, { 'source.windows': 'stale' });
+    await keyboard.press('Backspace');
+    await expectStatuses(page, { 'source.windows': 'fresh' });
     await openFile(page, 'data/orders.csv');
     await expectEditorText(page, '3,Lima,5');
     await setEditorText(page, 'id,town,amount\n2,Rome,70\n');

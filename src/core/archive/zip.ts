@@ -13,7 +13,6 @@ export type FileContents = ReadonlyMap<string, string | Bytes>;
 
 export interface ZipControls {
   signal?: AbortSignal;
-  onProgress?: (fraction: number) => void;
 }
 
 export interface OpenZip {
@@ -37,7 +36,7 @@ class BytesReader extends Reader<Bytes> {
   }
 }
 
-export function toBytes(content: string | Bytes): Bytes {
+function toBytes(content: string | Bytes): Bytes {
   return typeof content === 'string' ? new Blob([content]) : content;
 }
 
@@ -46,13 +45,8 @@ export async function writeZip(files: FileContents, controls: ZipControls & { co
   const total = entries.reduce((sum, { bytes }) => sum + bytes.size, 0);
   checkLimits('A zip', entries.length, total);
   const writer = new ZipWriter(new BlobWriter('application/zip'), { ...IN_THIS_THREAD, signal: controls.signal });
-  let done = 0;
   for (const { path, bytes } of entries) {
-    await writer.add(path, new BytesReader(bytes), {
-      ...(ALREADY_COMPRESSED.test(path) && { level: 0 }),
-      onprogress: (read) => controls.onProgress?.((done + read) / total),
-    });
-    done += bytes.size;
+    await writer.add(path, new BytesReader(bytes), ALREADY_COMPRESSED.test(path) ? { level: 0 } : {});
   }
   return writer.close(new TextEncoder().encode(controls.comment));
 }
@@ -85,14 +79,13 @@ export async function openZip(bytes: Bytes): Promise<OpenZip> {
   return {
     comment: new TextDecoder().decode(reader.comment),
     paths: [...entries.keys()],
-    async read(paths, { signal, onProgress } = {}) {
+    async read(paths, { signal } = {}) {
       const wanted = new Set(paths);
       const files = new Map<string, Blob>();
       for (const [path, entry] of entries) {
         if (!wanted.has(path)) continue;
-        const onprogress = (read: number, size: number): void => onProgress?.((files.size + read / size) / wanted.size);
         try {
-          files.set(path, await entry.getData(new BlobWriter(), { signal, onprogress }));
+          files.set(path, await entry.getData(new BlobWriter(), { signal }));
         } catch (error) {
           signal?.throwIfAborted();
           throw new UserError(`${path} cannot be unpacked from the zip (${messageOf(error)}).`);
