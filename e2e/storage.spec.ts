@@ -74,15 +74,14 @@ test('one tab writes, and another follows it and can take over', async ({ page: 
   });
 });
 
-test('a full quota, a crashed engine and damaged results are each explained and recovered from', async ({
-  page,
-  context,
-  baseURL,
-}) => {
+test('a full quota and a crashed engine are each explained and recovered from', async ({ page, context, baseURL }) => {
   const devtools = await context.newCDPSession(page);
   const setQuota = (quotaSize?: number) =>
     devtools.send('Storage.overrideQuotaForOrigin', { origin: new URL(baseURL!).origin, quotaSize });
-  const noRoom = page.getByRole('alert').filter({ hasText: 'no storage left' });
+  const noRoom = page
+    .getByRole('region', { name: 'Notifications' })
+    .getByRole('alert')
+    .filter({ hasText: 'no storage left' });
   await setQuota(700_000);
   await seedProject(page, { ...PROJECT, 'notes.txt': '' });
   await run(page);
@@ -135,8 +134,14 @@ test('a full quota, a crashed engine and damaged results are each explained and 
     await run(page);
     await expectStoredTotal(page, '4');
   });
+});
 
-  for (const how of ['cut short', 'overwritten'] as const) {
+test('a damaged result says so, and is rebuilt in one click', async ({ page }) => {
+  await seedProject(page, PROJECT);
+  await node(page, 'transform.total').click();
+  await run(page);
+
+  for (const how of ['overwritten', 'cut short'] as const) {
     await test.step(`a result file that is ${how} is rebuilt`, async () => {
       await openDatabase(page);
       await page.evaluate((damage) => harness.damageResults(damage), how);
@@ -144,7 +149,7 @@ test('a full quota, a crashed engine and damaged results are each explained and 
       await expect(preview(page)).toContainText('damaged');
       await preview(page).getByRole('button', { name: 'Rebuild' }).click();
       await expectOrigin(page, 'stored');
-      await expectRows(grid(page), [['4']]);
+      await expectRows(grid(page), [['3']]);
     });
   }
 });

@@ -16,7 +16,7 @@ import {
   transformYaml,
 } from '../support/workbench';
 
-const ROUNDS = 3;
+const ROUNDS = Math.max(1, scaled(3));
 const CELL = '[data-preview] [role=gridcell]';
 
 declare global {

@@ -1,6 +1,8 @@
 /** Runs in the browser, and reaches the database with none of the app's code. */
 import { openDB } from 'idb';
 
+const HEADER_BYTES = 3 * 4096;
+
 /** Each store's keys and values. A Blob is `{ base64 }`. */
 export interface Dump {
   version: number;
@@ -35,12 +37,12 @@ export async function damageResults(how: 'cut short' | 'overwritten') {
   const db = await openDB('freshet');
   for (const key of await db.getAllKeys('segments')) {
     const blob: Blob = await db.get('segments', key);
-    const half = blob.slice(0, blob.size / 2);
-    await db.put(
-      'segments',
-      new Blob(how === 'cut short' ? [half] : [half, new Uint8Array(blob.size - half.size).fill(7)]),
-      key,
-    );
+    const bytes = new Uint8Array(await blob.arrayBuffer());
+    const damaged =
+      how === 'cut short'
+        ? bytes.slice(0, blob.size / 2)
+        : bytes.map((byte, at) => (at > HEADER_BYTES && at % 1000 === 0 ? ~byte : byte));
+    await db.put('segments', new Blob([damaged]), key);
   }
   db.close();
 }
