@@ -33,6 +33,7 @@ export async function describe() {
   return { version: db.version, counts: Object.fromEntries(counts) };
 }
 
+/** Each byte is changed differently, since equal changes cancel out in DuckDB's checksum. */
 export async function damageResults(how: 'cut short' | 'overwritten') {
   const db = await openDB('freshet');
   for (const key of await db.getAllKeys('segments')) {
@@ -41,7 +42,7 @@ export async function damageResults(how: 'cut short' | 'overwritten') {
     const damaged =
       how === 'cut short'
         ? bytes.slice(0, blob.size / 2)
-        : bytes.map((byte, at) => (at > HEADER_BYTES && at % 1000 === 0 ? ~byte : byte));
+        : bytes.map((byte, at) => (at > HEADER_BYTES && at % 1000 === 0 ? byte ^ (at / 1000) : byte));
     await db.put('segments', new Blob([damaged]), key);
   }
   db.close();
