@@ -190,16 +190,17 @@ describe('a profile', () => {
     );
     expect(await metrics(pipeline, '_table_')).toEqual({ row_count: '4' });
     expect(await metrics(pipeline, 'metres')).toEqual({
-      ...{
-        null_count: '1',
-        null_percent: '25.0',
-        distinct_count: '3',
-        min: '-2.5',
-        max: '4.0',
-        avg: '1.0',
-        sum: '3.0',
-      },
-      ...{ stddev: expect.stringMatching(/^3\.27871926/), p25: '-0.5', p50: '1.5', p75: '2.75' },
+      null_count: '1',
+      null_percent: '25.0',
+      distinct_count: '3',
+      min: '-2.5',
+      max: '4.0',
+      avg: '1.0',
+      sum: '3.0',
+      stddev: expect.stringMatching(/^3\.27871926/),
+      p25: '-0.5',
+      p50: '1.5',
+      p75: '2.75',
     });
     expect(await metrics(pipeline, 'seen')).toMatchObject({ max: '2026-11-15 09:15:00', freshness_hours: '0.25' });
     expect(await metrics(pipeline, 'gauge')).toMatchObject({
