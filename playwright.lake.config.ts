@@ -5,7 +5,7 @@ import { PAGE_URL, serveCommand } from './e2e/lake/lake';
 // Apart from the other tests, because these need the programs of `npm run lake`.
 export default defineConfig({
   ...base,
-  timeout: 1_200_000,
+  timeout: 600_000,
   workers: 1,
   use: { ...base.use, baseURL: PAGE_URL },
   projects: [{ name: 'lake', testDir: 'e2e/lake', testMatch: '*.lake.ts' }],
