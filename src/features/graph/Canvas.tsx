@@ -14,7 +14,7 @@ import { CARD, cornerOf, zoomToFit, type Layout, type Size } from './layout/mode
 import { addEntries, nodeEntries, removeEdgeEntry } from './menus';
 import { NodeCard, type CardNode } from './NodeCard';
 import { fitted, focusCard, useCamera } from './use-camera';
-import { LARGE_GRAPH } from './use-detail';
+import { LARGE_GRAPH } from './use-legible';
 import type { Picture } from './use-picture';
 
 const NODE_TYPES = { card: NodeCard };

@@ -14,7 +14,7 @@ import { shortCount } from './describe';
 import styles from './FlowEdge.module.css';
 import { useGraphView } from './graph-view';
 import type { Point } from './layout/model';
-import { useDetail } from './use-detail';
+import { useIsLegible } from './use-legible';
 
 export type RoutedEdge = Edge<{ path: string; label: Point; isLarge: boolean }, 'flow'>;
 
@@ -62,7 +62,7 @@ function Flow({ source: from, target: to, data }: EdgeProps<RoutedEdge>): ReactN
   const isTraced = useLineage(({ steps }) => steps && steps.has(from) && steps.has(to));
   const warning = useJoinWarnings((all) => all[to]?.find(({ input }) => input === from)?.cause);
   const isAsking = usePick(({ prompt }) => prompt !== undefined);
-  const isLegible = useDetail(data?.label ?? { x: 0, y: 0 }, data?.isLarge ?? false) === 'full';
+  const isLegible = useIsLegible(data?.label ?? { x: 0, y: 0 }, data?.isLarge ?? false);
   if (!data) return null;
 
   const resting = isTraced === false ? 'faint' : warning ? 'warning' : isNear ? 'near' : 'plain';

@@ -15,7 +15,7 @@ import { describeNode, type Description, type Mark } from './describe';
 import type { Direction } from './layout/model';
 import { hasReaders } from './menus';
 import styles from './NodeCard.module.css';
-import { useDetail } from './use-detail';
+import { useIsLegible } from './use-legible';
 
 export type CardNode = FlowNode<{ direction: Direction; isLarge: boolean }, 'card'>;
 
@@ -98,15 +98,14 @@ function Card({ id, data, isConnectable, positionAbsoluteX: x, positionAbsoluteY
   const isSelected = useView(({ selectedNode }) => selectedNode === id);
   const pick = usePick((picking) => pickOf(picking, id));
   const step = useLineage(({ steps }) => steps && (steps.get(id) ?? null));
-  const drawn = useDetail({ x, y }, data.isLarge);
-  const isLegible = drawn === 'full';
+  const isLegible = useIsLegible({ x, y }, data.isLarge);
   if (!node) return null;
 
   const description = describeNode(node, state, planText && JSON.parse(planText), joinWarnings);
   const { kind, look, word, detail, flags } = description;
   const isAsking = pick === 'open' || pick === 'picked';
   const colours = { '--kind': `var(${kind.token})`, '--status': isAsking ? undefined : STATUSES[look].color };
-  const canConnect = isConnectable && drawn !== 'too small' && hasReaders(node);
+  const canConnect = isConnectable && hasReaders(node);
   const isDown = data.direction === 'down';
   return (
     <>
@@ -121,7 +120,7 @@ function Card({ id, data, isConnectable, positionAbsoluteX: x, positionAbsoluteY
         data-lineage={
           step === undefined ? undefined : step === null ? 'none' : step.columns.length > 0 ? 'values' : 'rows'
         }
-        data-plain={drawn === 'too small' ? '' : undefined}
+        data-plain={isLegible ? undefined : ''}
         aria-label={isLegible ? undefined : `${node.name}, ${kind.word}${isAsking ? '' : `, ${word}, ${detail}`}`}
         aria-current={isSelected && !isAsking}
         aria-pressed={isAsking ? pick === 'picked' : undefined}

@@ -6,13 +6,11 @@ export const LARGE_GRAPH = 60;
 const LEGIBLE_ZOOM = 0.35;
 
 /** Every node and edge of a large graph is in the page, but only those that can be read are filled in. */
-export function useDetail({ x, y }: Point, isLarge: boolean): 'full' | 'out of view' | 'too small' {
+export function useIsLegible({ x, y }: Point, isLarge: boolean): boolean {
   return useViewportStore(({ transform: [left, top, zoom], width, height }) => {
-    if (!isLarge) return 'full';
-    if (zoom < LEGIBLE_ZOOM) return 'too small';
     const [screenX, screenY] = [x * zoom + left, y * zoom + top];
-    const isInView =
-      screenX > -CARD.width * zoom && screenX < width && screenY > -CARD.height * zoom && screenY < height;
-    return isInView ? 'full' : 'out of view';
+    const isAcross = screenX > -CARD.width * zoom && screenX < width;
+    const isDown = screenY > -CARD.height * zoom && screenY < height;
+    return !isLarge || (zoom >= LEGIBLE_ZOOM && isAcross && isDown);
   });
 }
