@@ -40,7 +40,7 @@ async function watch(page: Page, selectors: Record<string, string>) {
     }).observe(document, { childList: true, subtree: true, attributes: true });
     const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (message, ...rest) {
-      if (/QUERY$/.test(message?.type)) window.sqlSent += 1;
+      if (String(message?.type).endsWith('QUERY')) window.sqlSent += 1;
       post.call(this, message, ...(rest as []));
     };
   }, selectors);

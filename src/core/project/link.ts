@@ -74,7 +74,17 @@ export function linkNode(id: string, definition: Definition, surroundings: Surro
   const inputs = (compiled.inputs ?? listed ?? []).filter((input) => surroundings.names.find(input).includes(input));
   const isBroken = diagnostics.some(({ severity }) => severity === 'error');
   return {
-    ...{ id, kind, name, aliases, file, text, settings, placeOf, textOf, inputs, diagnostics },
+    id,
+    kind,
+    name,
+    aliases,
+    file,
+    text,
+    settings,
+    placeOf,
+    textOf,
+    inputs,
+    diagnostics,
     listsInputs: listed !== undefined,
     body: isBroken ? { type: 'broken' } : compiled.body,
     meaning: meaningOf(compiled, inputs),

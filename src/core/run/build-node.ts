@@ -50,7 +50,16 @@ export async function buildNode(workspace: Workspace, build: Build, { signal, on
   return withSession(await engineOf(workspace, node), signal, async (session) => {
     const started = performance.now();
     const outcome = await builder({
-      ...{ workspace, session, signal, now, request, node, body, inputs, previous, wasStale },
+      workspace,
+      session,
+      signal,
+      now,
+      request,
+      node,
+      body,
+      inputs,
+      previous,
+      wasStale,
       files: fingerprint.files,
       log: (text) => onEvent?.({ type: 'log', id, text }),
       progress: (label, fraction) => onEvent?.({ type: 'progress', id, label, fraction }),
