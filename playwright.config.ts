@@ -8,12 +8,12 @@ const baseURL = `http://127.0.0.1:${port}/`;
 export default defineConfig({
   forbidOnly: !!CI,
   reporter: 'list',
-  timeout: 480_000,
-  expect: { timeout: 90_000 },
+  timeout: 240_000,
+  expect: { timeout: 45_000 },
   use: {
     baseURL,
     viewport: { width: 1280, height: 720 },
-    actionTimeout: 90_000,
+    actionTimeout: 45_000,
     screenshot: 'only-on-failure',
     // A test that is about working offline turns them back on.
     serviceWorkers: 'block',

@@ -29,7 +29,8 @@ function NodeLine({ id, progress, isLive }: { id: string; progress: NodeProgress
     : isLive
       ? ['running', 'Running']
       : ['blocked', 'Stopped'];
-  const why = [label, report?.reason ?? progress.reason, report?.slices?.length && describeSlices(report.slices)];
+  const reason = report?.reason ?? progress.reason;
+  const why = [label, reason && `Reason: ${reason}`, report?.slices?.length && describeSlices(report.slices)];
   return (
     <li>
       <button type="button" className={styles.node} onClick={() => showNode(id)}>
