@@ -17,7 +17,7 @@ import {
 import { expect, test } from './support/test';
 import { expectAccessible, expectStatuses, node, run, setEditorText } from './support/workbench';
 
-test.describe.configure({ timeout: 1_800_000 });
+test.slow();
 
 async function edit(page: Page, file: string, change: (text: string) => string) {
   await setEditorText(page, change(await editorText(page, file)));

@@ -10,7 +10,24 @@ import { forkStage, testStage } from '../testing/stage';
 import { hasPandas } from '../testing/wheels';
 import { BUILT_IN } from '.';
 
-describe.each([...BUILT_IN])('%s', (_, files) => {
+const DAILY =
+  'SELECT total_orders, round(total_revenue, 2), total_items, flagged_orders FROM transform_daily_revenue ORDER BY order_date';
+/** Figures that the lessons quote. A `rows` check only compares with the solution, so it would not notice them drift. */
+const CHECKPOINTS = {
+  'transformations/join': ['SELECT count(*), count(category) FROM transform_sales_enriched', '5 4'],
+  'elt-pipeline/deduplicate': ['SELECT count(*), sum(quality_flag) FROM transform_orders_cleaned', '9 3'],
+  'incremental-models/daily-revenue': [
+    DAILY,
+    '1 89.5 2 0, 2 250.0 6 1, 2 75.25 3 1, 2 365.99 2 1, 2 349.94 7 0, 2 265.49 5 0, 1 0.0 1 0',
+  ],
+  'incremental-models/duplicates': [
+    "SELECT count(*), count_if(source_batch = 'update') FROM transform_orders_merged",
+    '14 4',
+  ],
+  'incremental-models/stale-report': [`${DAILY} DESC LIMIT 1`, '2 442.49 6 0'],
+};
+
+describe.each([...BUILT_IN])('%s', (key, files) => {
   const chapter = readChapter(files);
   const stage = testStage(chapter);
 
@@ -57,6 +74,8 @@ describe.each([...BUILT_IN])('%s', (_, files) => {
         failures.push(await grade(stage, []), await grade(await forkStage(stage), step.wrong!.do));
       }
       expect(await grade(stage, step.solution)).toBeUndefined();
+      const [sql, figures] = CHECKPOINTS[`${key}/${step.id}`] ?? [];
+      if (sql) expect((await stage.run(sql)).table?.rows.map((row) => row.join(' ')).join(', ')).toBe(figures);
       if (failures.length > 0)
         expect(failures).toEqual([expect.any(String), expect.stringContaining(step.wrong!.says)]);
     },

@@ -60,6 +60,11 @@ function differenceOf(
   return `${label} has ${names[place]} ${show(gotRow[place])}, but it should be ${show(wantedRow[place])}.`;
 }
 
+/** Missing rows are told first, then extra ones: they are the likelier cause of the rest. */
+function rankOf(got: readonly Row[], wanted: readonly Row[]): number {
+  return got.length < wanted.length ? 0 : got.length > wanted.length ? 1 : 2;
+}
+
 /** Undefined when they agree. The order of rows and columns does not count, and nor do extra columns. */
 export function compareRows(
   got: Rows,
@@ -87,10 +92,7 @@ export function compareRows(
   const differences = [...new Set([...wantedGroups.keys(), ...gotGroups.keys()])]
     .sort()
     .map((label) => ({ label, gotRows: gotGroups.get(label) ?? [], wantedRows: wantedGroups.get(label) ?? [] }))
-    // Rows that are missing or doubled come first: they are the likelier cause of the rest.
-    .toSorted(
-      (a, b) => Number(a.gotRows.length === a.wantedRows.length) - Number(b.gotRows.length === b.wantedRows.length),
-    )
+    .toSorted((a, b) => rankOf(a.gotRows, a.wantedRows) - rankOf(b.gotRows, b.wantedRows))
     .flatMap(({ label, gotRows, wantedRows }) => differenceOf(label, names, gotRows, wantedRows) ?? []);
   if (differences.length === 0) return undefined;
   const more = differences.length - MOST_SHOWN;
