@@ -113,10 +113,16 @@ test('two writers that race both get their rows in, once', async () => {
 
   // Twice, a rival commits while the slow writer's commit is on its way. The second is Trino, whose files are its own kind.
   const rivals = [() => fast.freshet('run'), () => trino(`INSERT INTO lake.${table} VALUES 4`)];
+  const racing: unknown[] = [];
   slowNetwork.fate = async (request) => {
-    if (isCommit(request)) await rivals.shift()?.();
+    if (isCommit(request)) {
+      racing.push(rivals.shift()?.());
+      await racing.at(-1);
+    }
     return 'pass';
   };
   await slow.freshet('run');
+  // A cold Trino can outlast the writer's patience, and then commits after it.
+  await Promise.all(racing);
   expect((await expectTable(table, rowsOf(1, 2, 3, 4))).snapshots).toHaveLength(3);
 });
