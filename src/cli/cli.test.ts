@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { unzipSync } from 'fflate';
@@ -74,6 +74,17 @@ it('reads outside the project, by a path or a link, only when allowed to', async
   const refused = expect.stringContaining('--allow-outside');
   expect((await freshet(folder, 'run')).errors).toEqual([refused, refused]);
   expect((await freshet(folder, 'run', '--allow-outside')).ok).toBe(true);
+});
+
+it('refuses a file over 1 GB at once, except on the native engine', async () => {
+  const folder = folderOf({ 'huge.parquet': 'PAR1' });
+  truncateSync(join(folder, 'huge.parquet'), 2 ** 30 + 1);
+  expect((await freshet(folder, 'peek', 'huge.parquet')).errors).toEqual([
+    expect.stringContaining('limit for a data file is 1 GB'),
+  ]);
+  expect((await freshet(folder, 'peek', 'huge.parquet', '--engine', 'native')).errors).toEqual([
+    expect.stringMatching(/magic bytes|Parquet/),
+  ]);
 });
 
 it('lets two runs at once take turns, so that neither loses the results of the other', async () => {

@@ -78,6 +78,8 @@ export interface ScriptOptions {
 /** A stretch of work on the engine, one call at a time. Its tables and mounted files last until it is closed. */
 export interface Session {
   readonly dialect: Dialect;
+  /** Whether it has threads of its own and spills to disk, and so takes files of any size. */
+  readonly isNative?: boolean;
   /** Reads segments, stored or still in the engine, as one table. A column that a segment lacks is NULL. */
   open(result: { columns: readonly Column[]; segments: readonly Segment[] }): Promise<Table>;
   /** Runs a user's SQL, confined to `inputs` (by node id). Throws a `ScriptError` that says where it failed. */

@@ -66,7 +66,7 @@ export async function startNativeDatabase(memoryLimit?: string): Promise<Databas
 
   return {
     folder,
-    seesDisk: true,
+    isNative: true,
     get alive() {
       return alive;
     },

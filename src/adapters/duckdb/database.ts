@@ -18,8 +18,8 @@ export interface Connection {
 export interface Database {
   /** The folder, ending in `/`, that holds every path from `mount` and `writeFile`. SQL can reach no other. */
   readonly folder: string;
-  /** Whether only DuckDB's own path check stands between SQL and the disk. The wasm builds see no disk at all. */
-  readonly seesDisk?: boolean;
+  /** In a native build only DuckDB's own path check stands between SQL and the disk. The wasm builds see no disk. */
+  readonly isNative?: boolean;
   /** False once it has crashed; the engine then starts another. */
   readonly alive: boolean;
   /** Stands in for the parquet extension in a build that lacks it. */

@@ -82,7 +82,7 @@ export async function runScript(
   const output = script.statements.findLast((statement) => statement.isQuery);
   if (!output) throw new UserError('The SQL has no query, so it gives no rows.', { fix: 'End it with a SELECT.' });
 
-  if (instance.database.seesDisk && script.computedTableAt !== undefined) {
+  if (instance.database.isNative && script.computedTableAt !== undefined) {
     throw new ScriptError('The native engine reads only tables whose names are written out.', script.computedTableAt, {
       code: 'confined',
     });

@@ -30,6 +30,7 @@ export async function openSession(instance: Instance, pool: SegmentPool, signal?
 
   const session: Session = {
     dialect: duckdbDialect,
+    isNative: instance.database.isNative,
 
     async open({ columns, segments }) {
       const parts: string[] = [];

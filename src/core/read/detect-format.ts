@@ -1,7 +1,6 @@
 import { UserError } from '../diagnostic';
 import { firstChunk, rawChunks, readRange, startsWith } from './chunks';
 import { evidentEncoding } from './encoding';
-import { checkFileSize } from './limits';
 import type { DataFile, Format, Layout } from './model';
 
 const HEAD = 4096;
@@ -40,7 +39,6 @@ function checkIsText(text: string): void {
 
 /** A file's first bytes outrank its name, which outranks a look at its text. */
 export async function detectFormat({ path, bytes, options }: DataFile): Promise<Layout> {
-  checkFileSize(bytes.size);
   const stored = await readRange(bytes, 0, HEAD);
   if (startsWith(stored, ...signature('PK\x03\x04'))) return { format: 'excel' };
   const declared = options.format ?? formatOfPath(path);

@@ -19,7 +19,7 @@ export function checkFileSize(size: number, file?: string): void {
   if (size <= LIMITS.fileBytes) return;
   throw new UserError(`The file is ${groupDigits(Math.ceil(size / MB))} MB, and the limit for a data file is 1 GB.`, {
     code: 'limit',
-    fix: 'Split it into smaller files and read them with a glob.',
+    fix: 'Split it into smaller files and read them with a glob, or use the CLI with --engine native.',
     ...(file && { file }),
   });
 }

@@ -9,6 +9,7 @@ import { localConverter } from './converter';
 import { directLoad, selectDirect, selectRewritten, type DirectLoad } from './csv-sql';
 import { decide, type Decision } from './decide';
 import { headStart } from './head-start';
+import { checkFileSize } from './limits';
 import type { Converter, DataFile, Evidence, Field, FileNote, Reading, Watch } from './model';
 import { named, uniqueNames } from './names';
 import type { ReadOptions } from './options';
@@ -114,7 +115,7 @@ export class Reader {
   private async scanWhileLoading(file: DataFile, watch: Watch): Promise<Evidence> {
     const { session, converter } = this.context;
     // On one thread there is nothing to gain, and a wrong guess would only cost time.
-    const guess = converter && (await headStart(session, converter, file));
+    const guess = converter || session.isNative ? await headStart(session, this.converter, file) : undefined;
     try {
       return await this.converter.scan(file, watch);
     } finally {
@@ -174,6 +175,7 @@ export class Reader {
     const bytes = await this.context.files.read(path);
     if (!bytes) throw new UserError(`${path} does not exist.`, { code: 'missing-file' });
     try {
+      if (!this.context.session.isNative) checkFileSize(bytes.size);
       return await work(bytes);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;

@@ -113,7 +113,7 @@ function inlineWindows(select: Tree): Tree {
     const named = name && listAt(select, 'windows').find((window) => nameAt(window, 'name') === name);
     if (!named) return mapValues(value, inline);
     const own = Object.entries(value as Tree).filter(([key, part]) => key !== 'window_name' && isSet(part));
-    return { ...at(named, 'spec'), ...Object.fromEntries(own) };
+    return { ...(at(named, 'spec') as Tree), ...Object.fromEntries(own) };
   }
   return mapValues({ ...select, windows: null }, inline) as Tree;
 }
