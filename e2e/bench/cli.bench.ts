@@ -7,7 +7,7 @@ import { median, report, scaled, timed } from '../support/bench';
 import { BY_HAND, FIVE_NODES, ordersCsv } from '../support/orders';
 import { sourceYaml, transformYaml } from '../support/workbench';
 
-const PEAK_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
+const PEAK_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error(String(process.resourceUsage().maxRSS)))';
 
 /** The time and the peak memory of one Node process. */
 async function measure(folder: string, args: string[], env = {}) {

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { longestTask, report, scaled } from '../support/bench';
 import { expectEditorText, suggestion } from '../support/editor';
 import { expectOrigin } from '../support/grid';
@@ -8,8 +9,10 @@ import { openFile, run, seedProject, setEditorText, transformYaml } from '../sup
 const LONG_TASK_MS = 50;
 const KEY_DELAY_MS = 60;
 
-test('completion with a 1M-row table open', async ({ page }) => {
-  await seedProject(page, { ...FIRST_TWO_NODES, 'data/orders.csv': Buffer.from(ordersCsv(scaled(1_000_000))) });
+test('completion with a 1M-row table open', async ({ page }, info) => {
+  const path = info.outputPath('orders.csv');
+  writeFileSync(path, ordersCsv(scaled(1_000_000)));
+  await seedProject(page, { ...FIRST_TWO_NODES, 'data/orders.csv': { path } });
   await run(page);
   await openFile(page, 'seeknal/transforms/orders_cleaned.yml');
   await expectOrigin(page, 'stored');

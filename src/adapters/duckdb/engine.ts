@@ -33,6 +33,7 @@ export function duckdbEngine(startDatabase: () => Promise<Database>, store: Pick
   return {
     async session(signal) {
       const { instance, pool } = await started();
+      await pool.trim();
       return openSession(instance, pool, signal);
     },
     pack: async (segment) => (await started()).pool.pack(segment),

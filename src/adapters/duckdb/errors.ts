@@ -50,7 +50,7 @@ function reword({ exception_type: kind, exception_message: message }: ErrorJson)
     return `This needs DuckDB's ${quoted ?? plain ?? 'optional'} extension, which Freshet does not include.`;
   }
   if (kind === 'Out of Memory') {
-    return 'The engine ran out of memory. Stored results are safe. Select fewer rows or columns, or run the project with `freshet run --engine native`.';
+    return 'The engine ran out of memory. Stored results are safe. Select fewer rows or columns, or use the CLI with --engine native and enough memory.';
   }
   if (kind === 'Permission') return 'SQL cannot reach files or the network. Add the file as a source instead.';
   const text = message

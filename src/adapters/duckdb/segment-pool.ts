@@ -12,6 +12,7 @@ const IDLE_SEGMENTS = 256;
 const IDLE_CELLS = 40_000_000;
 // A table of a few rows takes 44 kB in small blocks and 524 kB in ordinary ones, but large tables write far slower.
 const SMALL_BLOCKS_UNDER_ROWS = 20_000;
+const READ_FROM_FILE_OVER_CELLS = 200_000;
 
 interface Opened {
   table: string;
@@ -25,6 +26,7 @@ interface Entry {
   /** Not stored yet, so this entry is the only way to its rows. */
   isNew: boolean;
   packed?: Bytes;
+  goesWhenIdle?: boolean;
 }
 
 /** The segments that are open in one database: new ones as tables in memory, stored ones as attached files. */
@@ -88,9 +90,9 @@ export class SegmentPool {
 
   release(id: string): void {
     const entry = this.entries.get(id);
-    if (!entry) return;
-    // Never packed means never stored: nothing will ask for it again, so it is the first to go.
-    if (entry.isNew && !entry.packed) entry.cells = Infinity;
+    if (!entry?.isNew) return;
+    // Never packed means never wanted again. A large stored one is smaller, and faster to query, as its compressed file.
+    entry.goesWhenIdle = !entry.packed || entry.cells > READ_FROM_FILE_OVER_CELLS;
     entry.isNew = false;
     entry.packed = undefined;
   }
@@ -101,7 +103,7 @@ export class SegmentPool {
     let [segments, cells] = [0, 0];
     for (const [id, entry] of [...this.entries].toReversed()) {
       if (entry.readers > 0 || (entry.isNew && !entry.packed)) continue;
-      if (entry.opened && segments < IDLE_SEGMENTS && cells + entry.cells <= IDLE_CELLS) {
+      if (entry.opened && !entry.goesWhenIdle && segments < IDLE_SEGMENTS && cells + entry.cells <= IDLE_CELLS) {
         [segments, cells] = [segments + 1, cells + entry.cells];
         continue;
       }

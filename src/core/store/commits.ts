@@ -84,17 +84,35 @@ export function segmentsOf(records: Iterable<NodeRecord | undefined>): Segment[]
   return [...records].flatMap((record) => record?.result?.segments ?? []);
 }
 
+/** What a commit keeps alive. */
+interface Holdings {
+  parent: string | null;
+  segments: string[];
+}
+
+// Without these, every run would parse all of the kept commits again.
+const knownHoldings = new WeakMap<Store, Map<string, Holdings>>();
+
+async function readHoldings(store: Store, id: string): Promise<Holdings | undefined> {
+  const commit = await readCommit(store, id);
+  const records = commit && [...Object.values(commit.nodes), ...commit.trash.map(({ record }) => record)];
+  return records && { parent: commit.parent, segments: segmentsOf(records).map((segment) => segment.id) };
+}
+
 /** Deletes what no recent commit of any head refers to. Call it only while holding the store. */
 export async function collectGarbage(store: Store): Promise<void> {
-  const chains = await Promise.all(Object.values(await store.heads()).map((id) => commitsFrom(store, id)));
-  // A head that cannot be read may still be mended by hand, so nothing that it might need is deleted.
-  if (chains.some((chain) => chain.length === 0)) return;
-  const commits = chains.flat();
-  const records = commits.flatMap(({ nodes, trash }) => [
-    ...Object.values(nodes),
-    ...trash.map(({ record }) => record),
-  ]);
-  await store.keepOnly(new Set(commits.map(({ id }) => id)), new Set(segmentsOf(records).map(({ id }) => id)));
+  const kept = new Map<string, Holdings>();
+  for (const head of Object.values(await store.heads())) {
+    for (let id: string | null = head, depth = 0; id !== null && depth < KEPT_COMMITS; depth += 1) {
+      const holdings: Holdings | undefined = knownHoldings.get(store)?.get(id) ?? (await readHoldings(store, id));
+      // A head that cannot be read may still be mended by hand, so nothing that it might need is deleted.
+      if (!holdings && id === head) return;
+      if (holdings) kept.set(id, holdings);
+      id = holdings?.parent ?? null;
+    }
+  }
+  knownHoldings.set(store, kept);
+  await store.keepOnly(new Set(kept.keys()), new Set([...kept.values()].flatMap(({ segments }) => segments)));
 }
 
 /** Moves a head to a commit that adds no segments. Call it only while holding the store. */
