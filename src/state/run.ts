@@ -26,6 +26,7 @@ export interface RunState extends RunProgress {
 
 const MOST_LOG_ENTRIES = 50;
 const REDRAW_MS = 30;
+const REDRAW_MS_PER_NODE = 1;
 
 export const NO_RUN: RunState = { ...NO_PROGRESS, log: [] };
 
@@ -101,7 +102,7 @@ function eventBatcher(): { add(event: RunEvent): void; flush(): void; any(): boo
     seen = true;
     waiting.push(event);
     if (event.type === 'storing' && event.fraction === 0) flush();
-    else timer ??= setTimeout(flush, REDRAW_MS);
+    else timer ??= setTimeout(flush, REDRAW_MS + useRun.getState().nodes.size * REDRAW_MS_PER_NODE);
   }
   return { add, flush, any: () => seen };
 }

@@ -11,6 +11,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { NodeStatus } from '../core/plan/model';
+import { classes } from './classes';
 import styles from './StatusIcon.module.css';
 
 export type Status = NodeStatus | 'running' | 'draft' | 'warning';
@@ -38,13 +39,13 @@ export function StatusIcon({ status, reason, word = STATUSES[status].word }: Sta
   const { icon: Icon, color } = STATUSES[status];
   return (
     <span
-      className={styles.status}
+      className={classes(styles.status, status === 'running' && styles.spin)}
       style={{ color }}
       role="img"
       aria-label={word}
       title={reason ? `${word}: ${reason}` : word}
     >
-      <Icon className={status === 'running' ? styles.spin : undefined} aria-hidden />
+      <Icon aria-hidden />
     </span>
   );
 }

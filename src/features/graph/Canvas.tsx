@@ -99,6 +99,7 @@ export function Canvas({ picture, pane }: { picture: Picture; pane: Size }): Rea
     <ContextMenu items={entries}>
       <div
         className={styles.canvas}
+        data-large={nodes.length >= LARGE_GRAPH ? '' : undefined}
         role="group"
         aria-label="Nodes. The arrow keys move between them."
         tabIndex={hasTabStop ? -1 : 0}

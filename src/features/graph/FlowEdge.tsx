@@ -58,7 +58,7 @@ function RemoveButton({ from, to, at }: { from: string; to: string; at: Point })
 function Flow({ source: from, target: to, data }: EdgeProps<RoutedEdge>): ReactNode {
   const isChosen = useGraphView(({ edge }) => edge?.from === from && edge.to === to);
   const isNear = useView(({ selectedNode }) => selectedNode === from || selectedNode === to);
-  const isFlowing = useRun(({ nodes }) => ['running', 'computed'].includes(nodes.get(to)?.phase ?? ''));
+  const isFlowing = useRun(({ nodes }) => nodes.get(to)?.phase === 'running');
   const isTraced = useLineage(({ steps }) => steps && steps.has(from) && steps.has(to));
   const warning = useJoinWarnings((all) => all[to]?.find(({ input }) => input === from)?.cause);
   const isAsking = usePick(({ prompt }) => prompt !== undefined);
