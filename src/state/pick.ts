@@ -5,8 +5,6 @@ export interface PickState {
   /** Set while a click picks a node instead of selecting it. */
   prompt?: string;
   picked: readonly string[];
-  /** The right nodes, once they are revealed. */
-  answer?: readonly string[];
 }
 
 export const usePick = create<PickState>(() => ({ picked: [] }));
@@ -19,11 +17,6 @@ export function togglePick(id: string): void {
   usePick.setState(({ picked }) => ({
     picked: picked.includes(id) ? picked.filter((other) => other !== id) : [...picked, id],
   }));
-}
-
-/** Ends the picking, and marks each pick right or wrong until `stopPicking`. */
-export function showAnswer(answer: readonly string[]): void {
-  usePick.setState({ prompt: undefined, answer });
 }
 
 export function stopPicking(): void {

@@ -7,7 +7,7 @@ interface FieldProps {
   hint?: ReactNode;
   /** Shown in place of the hint. */
   error?: string;
-  /** One `Input`, `Select` or `TextArea`. */
+  /** One `Input` or `Select`. */
   children: ReactElement<ComponentProps<'input'>>;
 }
 
@@ -35,10 +35,6 @@ export function Input({ className, ...rest }: ComponentProps<'input'>): ReactNod
 
 export function Select({ className, ...rest }: ComponentProps<'select'>): ReactNode {
   return <select className={classes(styles.control, className)} {...rest} />;
-}
-
-export function TextArea({ className, ...rest }: ComponentProps<'textarea'>): ReactNode {
-  return <textarea className={classes(styles.control, styles.area, className)} spellCheck={false} {...rest} />;
 }
 
 export function Checkbox({ label, ...rest }: ComponentProps<'input'> & { label: ReactNode }): ReactNode {

@@ -55,8 +55,8 @@ function reword({ exception_type: kind, exception_message: message }: ErrorJson)
   if (kind === 'Permission') return 'SQL cannot reach files or the network. Add the file as a source instead.';
   const text = message
     .replace(/\n+LINE \d+:.*/s, '')
-    .replace(/\nDid you mean "(?:pg_|sqlite_|duckdb_|information_schema|system\.|freshet_).*/s, '')
-    .replace(/ or (?:pg_|sqlite_|duckdb_)\w+/g, '')
+    .replace(/\nDid you mean "(?:pg_|pragma_|sqlite_|duckdb_|information_schema|system\.|freshet_).*/s, '')
+    .replace(/ or (?:pg_|pragma_|sqlite_|duckdb_)\w+/g, '')
     .replace(INTERNAL_NAME, '')
     .replace(/([^.!?:,\s])[ \t]*\n\s*/g, '$1. ')
     .replace(/\s*\n\s*/g, ' ')

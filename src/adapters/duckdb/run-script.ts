@@ -102,8 +102,14 @@ export async function runScript(
       ].join(';\n'),
     );
     for (const statement of script.statements) {
-      if (statement === output) await storeOutput(connection, statement, table, options.where);
-      else await send(connection, statement);
+      if (statement !== output) await send(connection, statement);
+      else if (!/\bsequence\b/i.test(script.sql.text)) await storeOutput(connection, statement, table, options.where);
+      else {
+        // nextval() writes to the script's own database, and one statement cannot write to two.
+        const staged = `${scratch}.main.${scratch}`;
+        await storeOutput(connection, statement, staged, options.where);
+        await connection.execute(`CREATE TABLE ${table} AS FROM ${staged}`);
+      }
     }
     return { sql: table, columns: await describe(connection, table) };
   } finally {

@@ -1,4 +1,5 @@
 /** Finds the decorated functions that declare nodes, without running the file. */
+import { UNSUPPORTED_KINDS } from '../project/unsupported';
 import { argumentsOf, type Argument } from './literal';
 import { statementEnd, type Module } from './module';
 import { closingBracket, type Token } from './tokens';
@@ -23,17 +24,7 @@ export interface Declaration {
   body: readonly Token[];
 }
 
-const NODE_DECORATORS = new Set([
-  'source',
-  'transform',
-  'feature_group',
-  'model',
-  'aggregation',
-  'second_order_aggregation',
-  'semantic_model',
-  'metric',
-  'exposure',
-]);
+const NODE_DECORATORS = new Set(['source', 'transform', ...UNSUPPORTED_KINDS]);
 
 /** The dotted name in full. A name that nothing binds is taken for Seeknal's, so a missing import drops no node. */
 function fullName({ imports, members }: Module, [head = '', ...rest]: readonly string[]): string {

@@ -71,8 +71,13 @@ it('runs a selection with its stale inputs, and nothing else', async () => {
   expect((await p.attempt('run --select hivs')).errors).toMatch('Did you mean "source.hives"');
 });
 
-it('lets a CTE take the name of the input that it reads', async () => {
-  const p = project({ ...hives(), ...transform('a', 'WITH hives AS (FROM hives WHERE kg > 30) FROM hives') });
+it.each([
+  'WITH hives AS (FROM hives WHERE kg > 30) FROM hives',
+  "SELECT input_0.* FROM ref('source.hives') WHERE input_0.kg > 30",
+  "CREATE SEQUENCE ids START 2; SELECT nextval('ids'), kg FROM hives WHERE kg > 30",
+  'BEGIN; CREATE TABLE heavy AS FROM hives; DELETE FROM heavy WHERE kg < 30; COMMIT; FROM heavy; DROP TABLE heavy',
+])('runs %s', async (sql) => {
+  const p = project({ ...hives(), ...transform('a', sql, 'inputs: [hives]') });
   await p.do('run');
   expect(await p.rows('FROM a')).toEqual(['2 35']);
 });

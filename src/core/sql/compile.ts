@@ -8,7 +8,7 @@ import { quoteName, quoteText } from './quote';
 import { findReferences, type Reference } from './references';
 import { ScriptError, type Binding, type Script } from './script';
 import { isQuery, splitStatements } from './statements';
-import { codeTokens, nameOf, stringOf, type Token } from './tokens';
+import { codeTokens, nameOf, stringOf, wordOf, words, type Token } from './tokens';
 import { readsClock } from './traits';
 
 export interface SqlScope {
@@ -27,6 +27,7 @@ export interface CompiledSql {
 }
 
 const POSITIONAL = /^(?:input_(\d+)|__this__)$/i;
+const BEFORE_A_BODY = words('not materialized select from with values');
 const LOOKS_LIKE_A_NODE = /^(source|transform|profile)[._]./i;
 
 function positionalInput(spelling: string, listed: readonly string[] | undefined): string | undefined {
@@ -35,8 +36,30 @@ function positionalInput(spelling: string, listed: readonly string[] | undefined
   return listed?.[Number(position ?? 0)];
 }
 
+function mayDefine(tokens: readonly Token[], name: string): boolean {
+  return tokens.some((token, at) => {
+    const isDefinition =
+      wordOf(tokens[at + 1]) === 'as'
+        ? tokens[at + 2]?.text === '(' || BEFORE_A_BODY.has(wordOf(tokens[at + 2]))
+        : tokens[at + 1]?.text === '(';
+    return isDefinition && nameOf(token)?.toLowerCase() === name.toLowerCase();
+  });
+}
+
+/** The table that a `ref()` becomes. In Seeknal that is always `input_N`, so a column may be qualified with that name. */
+function tableFor(id: string, tokens: readonly Token[], listed: readonly string[] = []): string {
+  const positional = `input_${listed.indexOf(id)}`;
+  const uses = tokens.flatMap((token, at) => (wordOf(token) === positional ? [tokens[at + 1]?.text] : []));
+  return uses.length > 0 && uses.every((next) => next === '.') ? positional : splitId(id).map(quoteName).join('.');
+}
+
 /** The node that a reference reads, or undefined for a table that is not one. */
-function resolve(sql: MappedText, reference: Reference, { names, listed }: SqlScope): string | undefined {
+function resolve(
+  sql: MappedText,
+  tokens: readonly Token[],
+  reference: Reference,
+  { names, listed }: SqlScope,
+): string | undefined {
   const spelling = reference.name.join('.');
   const fail = (cause: string, fix: string, repairs: Repair[] = []): never => {
     const length = reference.end - reference.start;
@@ -54,7 +77,11 @@ function resolve(sql: MappedText, reference: Reference, { names, listed }: SqlSc
   if (reference.name.length === 1 && reference.type === 'name' && spelling.includes('.')) return undefined;
   const visible = listed ? ids.filter((id) => listed.includes(id)) : ids;
   if (visible.length === 1) return visible[0];
-  if (ids.length === 0 && reference.type === 'name' && !LOOKS_LIKE_A_NODE.test(spelling)) return undefined;
+  if (ids.length === 0 && reference.type === 'name' && !LOOKS_LIKE_A_NODE.test(spelling)) {
+    // Any other table is left to DuckDB, unless it can only be a slip for a node's name.
+    const isSlip = reference.name.length === 1 && names.suggest(spelling) && !mayDefine(tokens, spelling);
+    if (!isSlip) return undefined;
+  }
 
   const [only] = ids;
   if (only !== undefined && ids.length === 1) {
@@ -105,7 +132,9 @@ export function compileSql(sql: MappedText, scope: SqlScope): CompiledSql {
   const refs: (Reference & { id: string })[] = [];
   for (const reference of findReferences(statements)) {
     attempt(() => checkReference(sql, reference));
-    const id = ['ref', 'name'].includes(reference.type) ? attempt(() => resolve(sql, reference, scope)) : undefined;
+    const id = ['ref', 'name'].includes(reference.type)
+      ? attempt(() => resolve(sql, tokens, reference, scope))
+      : undefined;
     if (id !== undefined) read.add(id);
     if (id !== undefined && reference.type === 'ref') refs.push({ ...reference, id });
   }
@@ -129,7 +158,7 @@ export function compileSql(sql: MappedText, scope: SqlScope): CompiledSql {
           .map((ref) => ({
             start: ref.start - start,
             end: ref.end - start,
-            text: splitId(ref.id).map(quoteName).join('.'),
+            text: tableFor(ref.id, statement, scope.listed),
           }));
         return { sql: replaceText(sliceText(sql, start, end), replacements), isQuery: isQuery(statement) };
       }),

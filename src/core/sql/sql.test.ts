@@ -49,6 +49,7 @@ describe('detected inputs', () => {
     ['SELECT extract(year FROM a), b IS DISTINCT FROM c, trim(BOTH x FROM b) FROM range(1) ORDER BY a, b', []],
     ['CREATE TABLE a AS FROM b; FROM a', ['source.b']],
     ['PIVOT a ON b USING sum(c), max(c)', ['source.a']],
+    ['WITH first AS (FROM twins), twins AS (SELECT 1) FROM first, duckdb_tables', []],
     ['FROM x: a, y: b', ['source.a', 'source.b']],
     ["SELECT 'FROM a', $$ ref('b') $$, \"ref('c')\" -- FROM a", []],
     ["FROM query('FROM a')", ['source.a']],
@@ -58,6 +59,7 @@ describe('detected inputs', () => {
 
   it.each([
     ['FROM twin', undefined, /fits source.twin and transform.twin/],
+    ['FROM twins', undefined, /Referenced node not found: "twins"/],
     ['FROM input_0', undefined, /no inputs are listed/],
     ['FROM __THIS__', ['source.a', 'source.b'], /lists 2 inputs/],
     ['FROM b', ['source.a'], /Referenced node not found: "source.b" is not one/],

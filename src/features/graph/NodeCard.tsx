@@ -1,5 +1,5 @@
 import { Handle, Position, type Node as FlowNode, type NodeProps } from '@xyflow/react';
-import { Circle, CircleCheck, CircleX, Layers } from 'lucide-react';
+import { Circle, CircleCheck, Layers } from 'lucide-react';
 import { memo, type CSSProperties, type ReactNode } from 'react';
 import { describeStep, type Step } from '../../core/inspect/lineage/step';
 import type { Node } from '../../core/project/model';
@@ -22,18 +22,13 @@ export type CardNode = FlowNode<{ direction: Direction; isLarge: boolean }, 'car
 const PICKS = {
   open: { icon: Circle, words: 'Click to pick' },
   picked: { icon: CircleCheck, words: 'Picked' },
-  right: { icon: CircleCheck, words: 'Right' },
-  wrong: { icon: CircleX, words: 'Not this one' },
-  missed: { icon: CircleX, words: 'Missed' },
 };
 
 type Pick = keyof typeof PICKS;
 
-function pickOf({ prompt, picked, answer }: PickState, id: string): Pick | undefined {
-  const isPicked = picked.includes(id);
-  if (prompt !== undefined) return isPicked ? 'picked' : 'open';
-  if (answer?.includes(id)) return isPicked ? 'right' : 'missed';
-  return answer && isPicked ? 'wrong' : undefined;
+function pickOf({ prompt, picked }: PickState, id: string): Pick | undefined {
+  if (prompt === undefined) return undefined;
+  return picked.includes(id) ? 'picked' : 'open';
 }
 
 function Pill({ mark, className }: { mark: Mark | undefined; className?: string }): ReactNode {
@@ -56,7 +51,7 @@ interface FaceProps {
 function Face({ node, description, pick, step }: FaceProps): ReactNode {
   const { kind, look, word, detail, isIncremental } = description;
   const fraction = useRun(({ nodes }) => nodes.get(node.id)?.fraction);
-  const isAsking = pick === 'open' || pick === 'picked';
+  const isAsking = pick !== undefined;
   const PickIcon = pick && PICKS[pick].icon;
   const line = pick ? PICKS[pick].words : step ? describeStep(step) : detail;
   return (
@@ -103,7 +98,7 @@ function Card({ id, data, isConnectable, positionAbsoluteX: x, positionAbsoluteY
 
   const description = describeNode(node, state, planText && JSON.parse(planText), joinWarnings);
   const { kind, look, word, detail, flags } = description;
-  const isAsking = pick === 'open' || pick === 'picked';
+  const isAsking = pick !== undefined;
   const colours = { '--kind': `var(${kind.token})`, '--status': isAsking ? undefined : STATUSES[look].color };
   const canConnect = isConnectable && hasReaders(node);
   const isDown = data.direction === 'down';
