@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vite';
-import { trimExports } from './src/adapters/duckdb-wasm/trim-exports';
+import { trimExports } from './src/adapters/duckdb-wasm/trim-exports.ts';
 import { offline } from './scripts/offline-plugin.ts';
 
 const BLOCKING_DUCKDB = resolve('node_modules/@duckdb/duckdb-wasm/dist/duckdb-browser-blocking.mjs');
@@ -58,5 +58,9 @@ export default defineConfig({
     reportCompressedSize: false,
     // Monaco is one large chunk, loaded after the first paint.
     chunkSizeWarningLimit: 5000,
+    // Dependencies carry directives for React tools that we do not use.
+    rolldownOptions: {
+      onLog: (level, log, print) => (log.code === 'MODULE_LEVEL_DIRECTIVE' ? undefined : print(level, log)),
+    },
   },
 });

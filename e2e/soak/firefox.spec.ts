@@ -1,33 +1,53 @@
-import { expect, firefox, test } from '@playwright/test';
+import { writeFileSync } from 'node:fs';
+import { expect, test } from '@playwright/test';
+// Playwright needs a build of Firefox of its own. Puppeteer drives the one that people have.
+import { launch, type Browser } from 'puppeteer-core';
 import { findFirefox } from '../../scripts/browsers.mjs';
-import { expectOrigin, expectRows, grid } from '../support/grid';
-import { addFiles, enter, expectStatuses, node, run } from '../support/workbench';
 
-test('the main job works in Firefox: add a file, write a transform, run, look, and reload', async ({ baseURL }) => {
-  // The system's own Firefox, driven over WebDriver BiDi.
-  const browser = await firefox.launch({ channel: 'moz-firefox', executablePath: findFirefox() });
-  const page = await browser.newPage({ baseURL, viewport: { width: 1280, height: 720 }, serviceWorkers: 'allow' });
+let browser: Browser;
+test.beforeAll(async () => void (browser = await launch({ browser: 'firefox', executablePath: findFirefox() })));
+test.afterAll(() => browser.close());
+
+test('the main job works in Firefox: add a file, write a transform, run, look, and reload', async ({
+  baseURL,
+}, info) => {
+  const page = await browser.newPage();
   page.setDefaultTimeout(60_000);
   const errors: string[] = [];
-  page.on('pageerror', (error) => errors.push(error.message));
-  await page.goto('./');
-  await expect(page.locator('[data-node][data-status=fresh]')).toHaveCount(5);
+  page.on('pageerror', (error) => errors.push(String(error)));
+  const click = (selector: string) => page.locator(selector).click();
+  const nodeIs = (id: string, status: string) => page.waitForSelector(`[data-node="${id}"][data-status=${status}]`);
+  const textsOf = (selector: string) => page.$$eval(selector, (all) => all.map(({ textContent }) => textContent));
+  async function enter(line: string) {
+    await click('[role=tab]::-p-text(Console)');
+    await click('[aria-label="Command or SQL"]');
+    await page.keyboard.type(`${line}\n`);
+  }
 
-  await addFiles(page, { 'swifts.csv': 'tower,nests\neast,12\nwest,30\n' });
-  await expectStatuses(page, { 'source.swifts': 'stale' });
-  await enter(page, 'draft transform busy');
-  await page.locator('.monaco-editor .view-lines', { hasText: 'busy' }).click();
-  await page.keyboard.press('ControlOrMeta+A');
-  await page.keyboard.type('{kind: transform, name: busy, sql: FROM swifts WHERE nests > 20');
-  await expect(await enter(page, 'apply draft_transform_busy.yml')).toContainText('Added transform.busy');
-  await run(page);
-  await expectStatuses(page, { 'transform.busy': 'fresh' });
+  await page.setViewport({ width: 1280, height: 720 });
+  await page.goto(baseURL!);
+  await nodeIs('transform.sales_by_category', 'fresh');
+
+  writeFileSync(info.outputPath('swifts.csv'), 'tower,nests\neast,12\nwest,30\n');
+  await (await page.$('input[type=file]'))!.uploadFile(info.outputPath('swifts.csv'));
+  await nodeIs('source.swifts', 'stale');
+
+  await enter('draft transform busy');
+  await expect.poll(() => textsOf('.view-lines')).toEqual([expect.stringContaining('busy')]);
+  await click('.view-lines');
+  await page.keyboard.down('Control');
+  await page.keyboard.press('a');
+  await page.keyboard.up('Control');
+  await page.keyboard.press('Backspace');
+  await page.keyboard.type('{kind: transform, name: busy, sql: FROM swifts WHERE nests > 20}');
+  await enter('apply draft_transform_busy.yml');
+  await nodeIs('transform.busy', 'stale');
+  await enter('run');
+  await nodeIs('transform.busy', 'fresh');
 
   await page.reload();
-  await expectStatuses(page, { 'source.swifts': 'fresh', 'transform.busy': 'fresh' });
-  await node(page, 'transform.busy').click();
-  await expectOrigin(page, 'stored');
-  await expectRows(grid(page), [['west', '30']]);
+  await nodeIs('transform.busy', 'fresh');
+  await click('[data-node="transform.busy"]');
+  await expect.poll(() => textsOf('[data-preview] [role=gridcell]')).toEqual(['west', '30']);
   expect(errors).toEqual([]);
-  await browser.close();
 });

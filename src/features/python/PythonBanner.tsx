@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useLivePreview } from '../../state/live-preview';
 import { refreshSurvey, useOpened, useProject } from '../../state/project';
 import { usePythonRequest } from '../../state/python';
 import { Banner } from '../../ui/Banner';
@@ -14,7 +15,6 @@ export function PythonBanner(): ReactNode {
   async function ask(): Promise<void> {
     if (!(await request?.ask())) return;
     usePythonRequest.setState({ request: undefined });
-    const { useLivePreview } = await import('../../state/live-preview');
     useLivePreview.setState({ problem: undefined });
     // A new survey makes the preview, and any rule that reads this Python, try again.
     await refreshSurvey();
