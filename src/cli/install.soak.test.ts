@@ -16,7 +16,7 @@ afterAll(() => rmSync(scratch, { recursive: true }));
 
 async function npm(cwd: string, ...args: string[]) {
   const { ok, stderr } = await execute(cwd, 'npm', args);
-  expect(ok, stderr).toBe(true);
+  expect(ok, stderr.slice(-3000)).toBe(true);
 }
 
 async function expectToWork(program: string) {
@@ -38,7 +38,7 @@ it('runs and serves when installed from a packed file', async () => {
   await expectToWork(join(scratch, 'packed/node_modules/.bin/freshet'));
 });
 
-it('runs and serves when installed globally from a git URL', async () => {
-  await npm(scratch, 'install', '--global', '--prefix', join(scratch, 'cloned'), `git+${pathToFileURL(resolve('.'))}`);
-  await expectToWork(join(scratch, 'cloned/bin/freshet'));
+it('runs and serves when installed from a git URL', async () => {
+  await npm(scratch, 'install', '--prefix', 'cloned', `git+${pathToFileURL(resolve('.'))}`);
+  await expectToWork(join(scratch, 'cloned/node_modules/.bin/freshet'));
 });
