@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from '@playwright/test';
-import { CLI, execute, freshet, projectFolder } from '../../src/testing/cli';
+import { CLI, execute, freshet, projectFolder, writeFiles } from '../../src/testing/cli';
 import { median, report, scaled, timed } from '../support/bench';
 import { BY_HAND, FIVE_NODES, ordersCsv } from '../support/orders';
 import { sourceYaml, transformYaml } from '../support/workbench';
@@ -10,19 +10,19 @@ import { sourceYaml, transformYaml } from '../support/workbench';
 const PEAK_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error(String(process.resourceUsage().maxRSS)))';
 
 /** The time and the peak memory of one Node process. */
-async function measure(folder: string, args: string[], env = {}) {
+async function measure(folder: string, args: string[]) {
   let megabytes = 0;
   const milliseconds = await timed(async () => {
-    const { ok, stderr } = await execute(folder, process.execPath, ['--import', PEAK_MEMORY, ...args], { env });
+    const { ok, stderr } = await execute(folder, process.execPath, ['--import', PEAK_MEMORY, ...args]);
     expect(ok, stderr).toBe(true);
     megabytes = Number(stderr.trim().split('\n').at(-1)) / 1024;
   });
   return { milliseconds, megabytes };
 }
 
-function coldRun(folder: string, args: string[] = [], env = {}) {
+function coldRun(folder: string, args: string[] = []) {
   rmSync(join(folder, 'target'), { recursive: true, force: true });
-  return measure(folder, [CLI, 'run', ...args], env);
+  return measure(folder, [CLI, 'run', ...args]);
 }
 
 /** The median time of each, taken in turns so that both see the same machine. */
@@ -140,14 +140,36 @@ test('the native engine', async () => {
     require('@duckdb/node-api').DuckDBInstance.create(${JSON.stringify(file)}).then(async (instance) => {
       await (await instance.connect()).run(${byHand(folder)} + '; CHECKPOINT');
     })`;
-  const native = async (env = {}) => (await coldRun(folder, ['--engine', 'native'], env)).milliseconds;
+  const native = async () => (await coldRun(folder, ['--engine', 'native'])).milliseconds;
   const times = await inTurns(1, native, async () => (await measure('.', ['-e', bare])).milliseconds);
   report({ name: 'Native, 10M orders, against native DuckDB writing a file', ...times, target: 1.5 });
 
-  const limited = await native({ FRESHET_MEMORY_LIMIT: '500MB' });
-  expect((await freshet(folder, 'query', 'SELECT count(*) FROM source_raw_orders')).rows).toEqual([
-    [String(scaled(10_000_000))],
-  ]);
-  console.log(`Native, the same 600 MB file with a memory limit of 500 MB: finished in ${Math.round(limited)} ms`);
+  rmSync(folder, { recursive: true });
+});
+
+test('the native engine, on a file larger than its memory limit', async () => {
+  const folder = ordersFolder(scaled(10_000_000));
+  writeFiles(folder, {
+    'seeknal/by_day.yml': transformYaml(
+      'by_day',
+      'SELECT order_date::DATE AS day, count(*) AS n FROM raw_orders GROUP BY day',
+    ),
+  });
+  const env = { FRESHET_MEMORY_LIMIT: '500MB' };
+  for (const [node, what] of [
+    ['by_day', 'loading and summing it'],
+    ['daily_revenue', 'the orders pipeline'],
+  ]) {
+    const { ok } = await execute(folder, process.execPath, [CLI, 'run', '--engine', 'native', '--select', node], {
+      env,
+    });
+    report({
+      name: `Native, a 600 MB file in 500 MB of memory: ${what}`,
+      ours: Number(!ok),
+      target: 0,
+      unit: 'failures',
+    });
+  }
+  expect((await freshet(folder, 'query', 'SELECT sum(n) FROM by_day')).rows).toEqual([[String(scaled(10_000_000))]]);
   rmSync(folder, { recursive: true });
 });

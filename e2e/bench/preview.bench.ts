@@ -90,10 +90,10 @@ test('scrolling 5M rows', async ({ page }) => {
 test('typing with 1M rows open', async ({ page }) => {
   const rows = scaled(1_000_000);
   await openSales(page, rows);
-  await setEditorText(page, transformYaml('sales', salesSql(rows, 2)));
+  await setEditorText(page, transformYaml('sales', salesSql(rows, 2)).trimEnd());
   await expectOrigin(page, 'live');
   const longest = await longestTask(page, async () => {
-    await page.keyboard.type('WHERE ', { delay: 150 });
+    await page.keyboard.type(' WHERE ', { delay: 150 });
     await page.keyboard.type('sq', { delay: 150 });
     await page.keyboard.press('Control+Space');
     await expect(page.locator('.suggest-widget')).toContainText('sqrt');

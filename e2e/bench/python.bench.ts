@@ -31,11 +31,8 @@ test('handing a table to pandas and back', async ({ page }) => {
       await expect(runButton(page)).toBeEnabled();
     }
   }
-  const differing = await enter(
-    page,
-    'SELECT count(*) = 0 AS same FROM (FROM transform_in_sql EXCEPT ALL FROM transform_in_pandas)',
-  );
-  await expect(differing.getByRole('gridcell')).toHaveText('true');
+  await enter(page, 'SELECT count(*) = 0 AS same FROM (FROM transform_in_sql EXCEPT ALL FROM transform_in_pandas)');
+  await expect(page.getByRole('grid', { name: 'Console rows' }).getByRole('gridcell')).toHaveText('true');
   report({
     name: '1M rows to pandas and back, against a SQL copy',
     ours: median(times.in_pandas!),

@@ -9,6 +9,12 @@ import type { RunControls } from './model';
 
 // Results wait in the engine's memory so that they show before they are written. Past this, writing starts early.
 const MOST_WAITING_CELLS = 60_000_000;
+const SLOW_TO_WRITE_CELLS = 2_000_000;
+const READERS_FIRST_MS = 200;
+
+function cellsOf(segments: readonly Segment[]): number {
+  return segments.reduce((sum, { rows, columns }) => sum + rows * columns.length, 0);
+}
 
 /** The records as a run has changed them, until they are committed. */
 export class Staging {
@@ -64,8 +70,7 @@ export class Staging {
 
   async relieveMemory(): Promise<void> {
     const waiting = [...this.fresh.values()].filter(({ id }) => !this.packed.has(id));
-    const cells = waiting.reduce((sum, { rows, columns }) => sum + rows * columns.length, 0);
-    if (cells > MOST_WAITING_CELLS) for (const segment of waiting) await this.pack(segment);
+    if (cellsOf(waiting) > MOST_WAITING_CELLS) for (const segment of waiting) await this.pack(segment);
   }
 
   /** Stores the new segments and one commit, all or nothing. A second call replaces the commit of the first. */
@@ -77,6 +82,11 @@ export class Staging {
     if (!this.changed) return;
     const { store, head } = this.workspace;
     const unstored = segmentsOf(Object.values(this.records)).filter(({ id }) => this.fresh.has(id));
+    if (onEvent && cellsOf(unstored) > SLOW_TO_WRITE_CELLS) {
+      // Writing a large file cannot be interrupted, so whoever is watching gets a moment to read the new rows first.
+      onEvent({ type: 'storing', fraction: 0 });
+      await new Promise((resolve) => setTimeout(resolve, READERS_FIRST_MS));
+    }
     const segments = [];
     for (const [index, segment] of unstored.entries()) {
       onEvent?.({ type: 'storing', fraction: index / unstored.length });
