@@ -66,7 +66,10 @@ export async function toBlob(bytes: Bytes): Promise<Blob> {
 }
 
 /** Waits for a transaction and its requests. The browser's own error for a full quota has no message. */
-export async function finish(transaction: { db: Database; done: Promise<void> }, requests: Promise<unknown>[]): Promise<void> {
+export async function finish(
+  transaction: { db: Database; done: Promise<void> },
+  requests: Promise<unknown>[],
+): Promise<void> {
   const [outcome] = await Promise.allSettled([transaction.done, ...requests]);
   if (outcome.status === 'fulfilled') return;
   const error: unknown = outcome.reason;
