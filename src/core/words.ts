@@ -35,7 +35,7 @@ function editsBetween(a: string, b: string): number {
 /** The candidate that `word` is most likely a misspelling of. */
 export function closest(word: string, candidates: Iterable<string>, mostEdits = 3): string | undefined {
   let best: string | undefined;
-  let bestDistance = Math.min(mostEdits, Math.max(1, Math.floor(word.length / 2))) + 1;
+  let bestDistance = Math.min(mostEdits, Math.floor(word.length / 2)) + 1;
   for (const candidate of candidates) {
     const edits = editsBetween(word.toLowerCase(), candidate.toLowerCase());
     if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
