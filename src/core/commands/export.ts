@@ -1,7 +1,6 @@
 import { UserError } from '../diagnostic';
 import { exportTable } from '../export/export-table';
 import { EXPORT_FORMATS, isExportFormat, type ExportFormat } from '../export/formats';
-import { countRows } from '../export/pages';
 import { findNode } from '../graph/select';
 import { prepareQuery, staleWarnings } from '../inspect/query';
 import { survey } from '../plan/survey';
@@ -9,6 +8,7 @@ import { tableNameOf } from '../project/names';
 import { quoteName } from '../sql/quote';
 import { count, listOf } from '../words';
 import { withSession } from '../workspace';
+import { countRows } from '../sql/count';
 import type { Handler } from './model';
 
 function formatOf(asked: string | undefined, output: string | undefined): ExportFormat {

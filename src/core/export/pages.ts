@@ -2,13 +2,10 @@ import type { Session } from '../ports';
 import type { Watch } from '../read/model';
 import { quoteName } from '../sql/quote';
 import type { Cell, Table } from '../table';
+import { countRows } from '../sql/count';
 
 /** Few enough that the page's thread is never held for long. */
 const CELLS_PER_PAGE = 20_000;
-
-export async function countRows(session: Session, { sql }: Table): Promise<number> {
-  return Number((await session.query(`SELECT count(*) FROM ${sql}`))[0]?.[0]);
-}
 
 /** The text of all the rows, in parts. */
 export async function formatRows(

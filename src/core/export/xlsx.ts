@@ -2,8 +2,9 @@ import { writeZip } from '../archive/zip';
 import { UserError } from '../diagnostic';
 import { familyOf, isNumeric, isTemporal, type Cell, type Column } from '../table';
 import { groupDigits } from '../words';
+import { countRows } from '../sql/count';
 import type { Writer } from './export-table';
-import { countRows, formatRows } from './pages';
+import { formatRows } from './pages';
 import { FIXED_PARTS, SHEET_PATH, sheetXml, STYLES } from './xlsx-parts';
 
 const MOST = { rows: 1_048_575, columns: 16_384, characters: 32_767, digits: 15 };

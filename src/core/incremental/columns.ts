@@ -5,7 +5,8 @@ import { quoteName } from '../sql/quote';
 import { selectAs } from '../sql/select';
 import type { Result } from '../store/manifest';
 import { familyOf, findColumn, isNumeric, isTemporal, sameColumns, type Column, type Table } from '../table';
-import { countOf, filtered } from './slicing';
+import { countRows } from '../sql/count';
+import { filtered } from './slicing';
 
 const INTEGER_DIGITS: Record<string, number> = { TINYINT: 3, SMALLINT: 5, INTEGER: 10, BIGINT: 19, HUGEINT: 38 };
 const MOST_DIGITS = 38;
@@ -48,7 +49,7 @@ async function survivesAs(session: Session, table: Table, { name, type }: Column
   const value = quoteName(name);
   return (
     type === wider ||
-    (await countOf(
+    (await countRows(
       session,
       filtered(table, `TRY_CAST(TRY_CAST(${value} AS ${wider}) AS ${type}) IS DISTINCT FROM ${value}`),
     )) === 0
@@ -66,7 +67,7 @@ export async function evolveColumns(
   for (const column of loaded.columns) {
     const old = findColumn(history.columns, column.name) ?? column;
     const isEmptyIn = async (table: Table): Promise<boolean> =>
-      (await countOf(session, filtered(table, `${quoteName(column.name)} IS NOT NULL`))) === 0;
+      (await countRows(session, filtered(table, `${quoteName(column.name)} IS NOT NULL`))) === 0;
     const wider = widerType(old.type, column.type);
     if (old.type === column.type || (await isEmptyIn(history))) columns.push(column);
     else if (

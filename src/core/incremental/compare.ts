@@ -6,10 +6,11 @@ import type { Range, Result } from '../store/manifest';
 import { summarizeBy, type Summary } from '../store/results';
 import { familyOf, findColumn, sameColumns, type Column, type Table } from '../table';
 import { DAY } from '../time';
+import { countRows } from '../sql/count';
 import { readAs, widerType } from './columns';
 import { keptAmong, load, type Loader } from './full-load';
 import { contains, periodOf } from './periods';
-import { countOf, filtered, keyedIn, keySql, slicesSql, summarizeSlices } from './slicing';
+import { filtered, keyedIn, keySql, slicesSql, summarizeSlices } from './slicing';
 
 const TOLERANCE = 1e-9;
 // One clock is near, so that a filter such as "the last 7 days" still leaves slices to compare; one is far, to move the year.
@@ -138,7 +139,7 @@ export async function compare(
 
   const kept = await keptAmong(loader, [...storedSlices.keys()], [...fullSlices.keys()], !ranges);
   const suspects = differingKeys(storedSlices, fullSlices).filter((key) => !kept.includes(key));
-  const departedKeys = byKey ? result.rows - (await countOf(session, stored)) : 0;
+  const departedKeys = byKey ? result.rows - (await countRows(session, stored)) : 0;
   return {
     differing: await beyondTolerance(loader, stored, full, suspects),
     kept,

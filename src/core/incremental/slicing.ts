@@ -99,7 +99,3 @@ export function keyedIn(table: Table, other: Table, uniqueKey: readonly string[]
   const exists = `EXISTS (SELECT 1 FROM ${other.sql} theirs WHERE ${sameKeySql(uniqueKey, 'ours', 'theirs')})`;
   return { sql: `(SELECT * FROM ${table.sql} ours WHERE ${present ? '' : 'NOT '}${exists})`, columns: table.columns };
 }
-
-export async function countOf(session: Session, { sql }: Table): Promise<number> {
-  return Number((await session.query(`SELECT count(*) FROM ${sql}`))[0]?.[0]);
-}

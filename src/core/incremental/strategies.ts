@@ -3,6 +3,7 @@ import { UserError } from '../diagnostic';
 import type { Range, Result, Slice, SliceChange, SliceDoubt } from '../store/manifest';
 import { sameColumns, type Table } from '../table';
 import { count } from '../words';
+import { countRows } from '../sql/count';
 import { applyLoad, byKey, EMPTY_RESULT, type Applied } from './apply-load';
 import { countChanges } from './changes';
 import { readAs } from './columns';
@@ -10,7 +11,7 @@ import { compare } from './compare';
 import { isWithin, withDoubts } from './doubts';
 import { checkUnique, keptAmong, load, type Loader } from './full-load';
 import { ALL_TIME, describeSlices } from './periods';
-import { countOf, filtered, keyedIn, rangesSql, slicesSql, summarizeSlices } from './slicing';
+import { filtered, keyedIn, rangesSql, slicesSql, summarizeSlices } from './slicing';
 
 type OnProgress = (fraction: number) => void;
 
@@ -74,7 +75,7 @@ async function describeLoss(loader: Loader, before: Result, after: Result): Prom
     const kept = await keptAmong(loader, filledKeys(before), filledKeys(after), true);
     return kept.length > 0 ? `${count(kept.length, 'slice')} (${describeSlices(kept)})` : undefined;
   }
-  const departed = await countOf(
+  const departed = await countRows(
     session,
     keyedIn(await session.open(before), await session.open(after), options.uniqueKey, false),
   );

@@ -2,11 +2,11 @@ import type { Session } from '../ports';
 import { quoteName } from '../sql/quote';
 import { findColumn, isNumeric, isTemporal, type Cell, type Column, type Table } from '../table';
 import { count, groupDigits } from '../words';
+import { countRows } from '../sql/count';
 import { timeOfText } from './bins';
 import { finiteSql, histogram } from './column-profile';
 import { namesAnId } from './diff-key';
 import { describeFilter, textSql } from './filter';
-import { countRows } from './sheet';
 
 export const MARKS = ['line', 'bar', 'scatter', 'histogram'] as const;
 export const AGGREGATES = ['sum', 'avg', 'min', 'max'] as const;

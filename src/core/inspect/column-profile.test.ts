@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { testTables } from '../../testing/tables';
+import { countRows } from '../sql/count';
 import { profileColumn } from './column-profile';
 import { describeFilter } from './filter';
-import { countRows } from './sheet';
 import { ALL_ROWS, filtered } from './view';
 
 async function profileOf(expression, rows = 200) {

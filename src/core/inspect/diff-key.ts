@@ -3,8 +3,8 @@ import { UserError } from '../diagnostic';
 import type { Session } from '../ports';
 import { columnList } from '../sql/quote';
 import { familyOf, findColumn, type Column, type Table } from '../table';
+import { countRows } from '../sql/count';
 import { textSql } from './filter';
-import { countRows } from './sheet';
 
 export interface KeyChoice {
   /** The user's own choice, which must identify the rows. Empty compares whole rows. */

@@ -1,8 +1,8 @@
 import type { Session } from '../ports';
 import { quoteName } from '../sql/quote';
 import { familyOf, findColumn, isNumeric, isTemporal, type Cell, type Column, type Table } from '../table';
+import { countRows } from '../sql/count';
 import { findKey, type KeyChoice } from './diff-key';
-import { countRows } from './sheet';
 
 export type Change = 'added' | 'removed' | 'changed';
 

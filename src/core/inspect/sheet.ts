@@ -1,5 +1,6 @@
 import type { Session } from '../ports';
 import type { Cell, Column, Rows, Table } from '../table';
+import { countRows } from '../sql/count';
 import { textSql } from './filter';
 import { ALL_ROWS, filtered, narrows, viewSql, type View } from './view';
 
@@ -34,11 +35,6 @@ export function sheetOfRows({ columns, rows }: Rows): Sheet {
     corner: rows,
     read: async ({ top, bottom, left, right }) => rows.slice(top, bottom).map((row) => row.slice(left, right)),
   };
-}
-
-export async function countRows(session: Session, table: Table): Promise<number> {
-  const [row] = await session.query(`SELECT count(*) FROM ${table.sql} AS t`);
-  return Number(row?.[0]);
 }
 
 /** A view of a table of `total` rows. It can be read for as long as the session is open. */
