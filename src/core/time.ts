@@ -2,8 +2,9 @@
 import { UserError } from './diagnostic';
 import type { Duration } from './project/model';
 
+export const HOUR = 3_600_000;
 export const DAY = 86_400_000;
-const UNIT_LENGTHS = { minute: 60_000, hour: 3_600_000, day: DAY };
+const UNIT_LENGTHS = { minute: 60_000, hour: HOUR, day: DAY };
 
 export function formatDay(time: Date | number): string {
   return new Date(time).toISOString().slice(0, -14);

@@ -2,10 +2,13 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync }
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { HOUR } from '../../core/time';
 import { codeOf, unlessMissing } from './atomic';
 
 // Whether a process on another machine is alive cannot be asked, so its claim is believed for this long.
-const FOREIGN_CLAIM_MS = 6 * 3_600_000;
+const FOREIGN_CLAIM_MS = 6 * HOUR;
+const CLAIM = /^\d+@\w*@\d+@/;
+
 let claims = 0;
 
 /** Tells a process from a later one with the same id, where the system says when each started. */
@@ -43,7 +46,7 @@ export async function withLock<T>(
   const own = [process.pid, startOf(process.pid), (claims += 1), hostname()].join('@');
   for (let attempt = 0; ; attempt += 1) {
     writeFileSync(join(folder, own), '');
-    const others = readdirSync(folder).filter((claim) => claim !== own);
+    const others = readdirSync(folder).filter((claim) => CLAIM.test(claim) && claim !== own);
     const holder = others.find((claim) => isLive(folder, claim));
     if (holder === undefined) {
       for (const dead of others) rmSync(join(folder, dead), { force: true });

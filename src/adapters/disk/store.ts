@@ -14,6 +14,9 @@ import { syncFolder, unlessMissing, writeAtomically } from './atomic';
 import { DiskFile } from './disk-file';
 import { withLock } from './lock';
 
+// A stranger's project may come with a link in place of one of our folders, so only names of our own are deleted.
+const OWN_FILE = /^[a-z]*[0-9a-f]{20}\.(duckdb|json)(\.\d+\.part)?$/;
+
 /** Nothing refers to a new file until the heads are replaced, and that one rename is the commit. */
 export function diskStore(
   root: string,
@@ -31,7 +34,7 @@ export function diskStore(
   function deleteAllBut(subfolder: string, kept: readonly string[]): void {
     const names = new Set(kept.map((file) => basename(file)));
     for (const name of unlessMissing(() => readdirSync(join(folder, subfolder))) ?? []) {
-      if (!names.has(name)) rmSync(join(folder, subfolder, name), { force: true });
+      if (OWN_FILE.test(name) && !names.has(name)) rmSync(join(folder, subfolder, name), { force: true });
     }
   }
 
