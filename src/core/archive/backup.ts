@@ -59,7 +59,7 @@ async function keptCommits(store: Store, heads: Readonly<Record<string, string>>
   throw new UserError('The run history is damaged.');
 }
 
-/** All that the store can still reach. A missing segment is skipped: a plan then says that its node must run again. */
+/** All that the store can still reach. A missing segment is skipped: the next run builds its node again. */
 async function contentsOf(store: Store): Promise<Required<StoreChange> & { heads: Record<string, string> }> {
   const heads = await store.heads();
   const commits = await keptCommits(store, heads);

@@ -7,6 +7,7 @@ import type { Node } from '../project/model';
 import type { NodeRecord, NodeReport } from '../store/manifest';
 import type { Workspace } from '../workspace';
 import { buildNode, failureOf, identityOf } from './build-node';
+import { salvage, type Damage } from './damage';
 import type { RunControls } from './model';
 import type { Scope } from './scope';
 import type { Staging } from './staging';
@@ -22,8 +23,7 @@ export interface Advance {
   request: Request;
   scope: Scope;
   staging: Staging;
-  /** Nodes whose stored files cannot be read. */
-  damaged: ReadonlySet<string>;
+  damage: Damage;
   controls: RunControls;
 }
 
@@ -42,15 +42,6 @@ function whySkipped(node: Node, reports: Progress['reports']): string | undefine
   return blocker?.status === 'failed' ? `${blocker.id} failed` : blocker?.reason;
 }
 
-function withoutResult(node: Node, record: NodeRecord | undefined, diagnostics: Diagnostic[]): NodeRecord {
-  const lost = record?.history
-    ? ' Any history that the source no longer holds is missing from it; `undo` may bring that back.'
-    : '';
-  const cause = `Its stored result was damaged, so it is built again.${lost}`;
-  diagnostics.push({ ...node.placeOf(), severity: 'warning', code: 'damaged-result', node: node.id, cause });
-  return identityOf(node, record);
-}
-
 async function advanceNode(node: Node, advance: Advance, { reports, diagnostics }: Progress): Promise<NodeReport> {
   const { workspace, survey, scope, staging, controls } = advance;
   const { id } = node;
@@ -64,7 +55,10 @@ async function advanceNode(node: Node, advance: Advance, { reports, diagnostics 
   }
 
   const recordOf = (input: string): NodeRecord | undefined => staging.records[input];
-  const previous = advance.damaged.has(id) ? withoutResult(node, recordOf(id), diagnostics) : recordOf(id);
+  const [stored, lost] = [recordOf(id), advance.damage.get(id)];
+  const salvaged = stored && lost && salvage(node, stored, lost);
+  if (salvaged) diagnostics.push(salvaged.warning);
+  const previous = salvaged?.record ?? stored;
   const fingerprint = fingerprintOf(node, files, recordOf);
   const stale = whyStale(node, previous, fingerprint, survey.now);
   const request: Request = scope.asked.has(id) ? advance.request : { mode: 'stale' };
@@ -76,12 +70,14 @@ async function advanceNode(node: Node, advance: Advance, { reports, diagnostics 
 
   controls.onEvent?.({ type: 'started', id, reason });
   try {
-    const wasStale = stale !== undefined && survey.plan.nodes.get(id)?.status !== 'fresh';
+    const wasStale = stale !== undefined && (salvaged !== undefined || survey.plan.nodes.get(id)?.status !== 'fresh');
     const build = { node, fingerprint, previous, recordOf, request, now: survey.now, wasStale };
     const { record, outcome } = await buildNode(workspace, build, controls);
-    const lost = outcome.lostHistory ?? (previous?.history && !record.history ? 'any rows' : undefined);
-    if (lost)
-      diagnostics.push(staging.trashHistory(id, `This run drops ${lost} that the source no longer holds.`, survey.now));
+    const dropped = outcome.lostHistory ?? (previous?.history && !record.history ? 'any rows' : undefined);
+    if (dropped)
+      diagnostics.push(
+        staging.trashHistory(id, `This run drops ${dropped} that the source no longer holds.`, survey.now),
+      );
     staging.set(id, record);
     diagnostics.push(...(outcome.notices ?? []).map((notice) => ({ ...notice, node: id })));
     return {

@@ -5,9 +5,10 @@ import { engineOf } from '../lake/remote';
 import type { Request } from '../plan/model';
 import { toDiagnostic } from '../project/definition';
 import type { Body, Node } from '../project/model';
-import type { Fingerprint, NodeRecord, Result } from '../store/manifest';
+import type { Fingerprint, NodeRecord } from '../store/manifest';
 import { withSession, type Workspace } from '../workspace';
 import { BUILDERS, type RunnableBody } from './builders';
+import { inputResults } from './inputs';
 import type { Builder, Outcome, RunControls } from './model';
 
 export interface Build {
@@ -41,11 +42,7 @@ export async function buildNode(workspace: Workspace, build: Build, { signal, on
   const { node, fingerprint, previous, request, now, wasStale } = build;
   const { id, body } = node;
   const builder = (await BUILDERS[(body as RunnableBody).type]()) as Builder<Body>;
-  const inputs = new Map<string, Result>();
-  for (const input of node.inputs) {
-    const result = build.recordOf(input)?.result;
-    if (result) inputs.set(input, result);
-  }
+  const inputs = inputResults(node, build.recordOf);
 
   return withSession(await engineOf(workspace, node), signal, async (session) => {
     const started = performance.now();

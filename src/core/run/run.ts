@@ -6,10 +6,10 @@ import { targetPaths } from '../lake/target-paths';
 import type { Request, Survey } from '../plan/model';
 import { projectDiagnostics } from '../plan/plan';
 import { survey } from '../plan/survey';
-import { findDamaged } from '../store/commits';
 import type { Commit, NodeReport } from '../store/manifest';
 import type { Workspace } from '../workspace';
 import { advanceAll, type Advance } from './advance';
+import { findDamage } from './damage';
 import type { RunControls, RunReport } from './model';
 import { describeRequest, scopeOf } from './scope';
 import { Staging } from './staging';
@@ -60,8 +60,8 @@ async function runBatches(advance: Advance): Promise<RunReport> {
       const label = `Batch ${index + 1} of ${batches.length}: ${describeRange(batch.range)}`;
       controls.onEvent?.({ type: 'batch', label, fraction: index / batches.length });
     }
-    const damaged = index === 0 ? advance.damaged : new Set([...advance.damaged].filter((id) => !reports.has(id)));
-    const progress = await advanceAll({ ...advance, request: batch, scope: { ...scope, nodes }, damaged });
+    const damage = new Map([...advance.damage].filter(([id]) => !reports.has(id)));
+    const progress = await advanceAll({ ...advance, request: batch, scope: { ...scope, nodes }, damage });
     for (const [id, report] of progress.reports) reports.set(id, combined(reports.get(id), report));
 
     const { diagnostics } = progress;
@@ -110,15 +110,15 @@ export async function runHoldingStore(
 ): Promise<RunReport> {
   const surveyed = await survey(workspace);
   const scope = scopeOf(surveyed.project, request);
-  const damaged = await findDamaged(workspace.store, surveyed.records);
+  const damage = await findDamage(workspace.store, surveyed.records);
   const mayRun = scope.nodes.filter(
-    ({ id }) => scope.asked.has(id) || damaged.has(id) || surveyed.plan.nodes.get(id)?.status !== 'fresh',
+    ({ id }) => scope.asked.has(id) || damage.has(id) || surveyed.plan.nodes.get(id)?.status !== 'fresh',
   );
   controls.onEvent?.({ type: 'planned', ids: mayRun.map(({ id }) => id) });
 
   const staging = new Staging(workspace, surveyed.commit);
   try {
-    const advance = { workspace, survey: surveyed, request, scope, staging, damaged, controls };
+    const advance = { workspace, survey: surveyed, request, scope, staging, damage, controls };
     return await withTargetsWritten(advance, await runBatches(advance));
   } finally {
     staging.release();

@@ -2,7 +2,7 @@
 import { UserError } from '../diagnostic';
 import { hashText, randomId } from '../hash';
 import type { Store } from '../ports';
-import { MANIFEST_VERSION, PRODUCTION, type Commit, type NodeRecord, type Segment } from './manifest';
+import { MANIFEST_VERSION, PRODUCTION, type Commit, type NodeRecord, type Records, type Segment } from './manifest';
 
 /** How many commits of each head can be gone back to. Results that only older ones hold are deleted. */
 export const KEPT_COMMITS = 20;
@@ -121,16 +121,7 @@ export async function moveHead(store: Store, head: string, commit: Commit): Prom
   await collectGarbage(store);
 }
 
-/** The ids of the nodes whose stored files are missing or cut short. */
-export async function findDamaged(store: Store, records: Commit['nodes']): Promise<Set<string>> {
-  const isDamaged = async ({ id, size }: Segment): Promise<boolean> => (await store.readSegment(id))?.size !== size;
-  const checks = Object.entries(records).map(async ([id, record]) =>
-    (await Promise.all(segmentsOf([record]).map(isDamaged))).includes(true) ? [id] : [],
-  );
-  return new Set((await Promise.all(checks)).flat());
-}
-
 /** For records that come from another time or head: the Iceberg tables have moved on since, so the next run must look. */
-export function asUnwritten(records: Commit['nodes']): Commit['nodes'] {
+export function asUnwritten(records: Records): Records {
   return Object.fromEntries(Object.entries(records).map(([id, record]) => [id, { ...record, written: undefined }]));
 }
