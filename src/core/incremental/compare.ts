@@ -1,22 +1,21 @@
 /** Compares stored slices with a full load. */
-import { quoteName } from '../sql/quote';
+import { countRows } from '../sql/count';
 import { codeTokens } from '../sql/tokens';
 import { isRandom } from '../sql/traits';
 import type { Range, Result } from '../store/manifest';
 import { summarizeBy, type Summary } from '../store/results';
-import { familyOf, findColumn, sameColumns, type Column, type Table } from '../table';
+import { findColumn, sameColumns, type Column, type Table } from '../table';
 import { DAY } from '../time';
-import { countRows } from '../sql/count';
 import { readAs, widerType } from './columns';
 import { keptAmong, load, type Loader } from './full-load';
-import { contains, periodOf } from './periods';
+import { isWithin } from './periods';
 import { filtered, keyedIn, keySql, slicesSql, summarizeSlices } from './slicing';
+import { slicesApart, type Sides } from './tolerance';
 
-const TOLERANCE = 1e-9;
 // One clock is near, so that a filter such as "the last 7 days" still leaves slices to compare; one is far, to move the year.
 const OTHER_CLOCKS = [DAY + 3_661_001, 400 * DAY];
 
-export interface Comparison {
+export interface Comparison extends Sides {
   /** In order. */
   differing: string[];
   /** Slices older than all rows of a full load. */
@@ -25,9 +24,6 @@ export interface Comparison {
   departedKeys: number;
   /** Columns left out because they change from one execution to the next. */
   ignored: string[];
-  /** The two sides, with only the compared columns. */
-  stored: Table;
-  full: Table;
 }
 
 function differingKeys(a: ReadonlyMap<string, Pick<Summary, 'rows' | 'digest'>>, b: typeof a): string[] {
@@ -62,32 +58,6 @@ async function volatileColumns(loader: Loader, full: Table, ranges: readonly Ran
   return [...moving];
 }
 
-/** Pairs rows that agree in all but their floats, in order of those, and finds the slices where a pair is missing or far apart. */
-async function beyondTolerance(
-  { session, options }: Loader,
-  stored: Table,
-  full: Table,
-  keys: readonly string[],
-): Promise<string[]> {
-  const { columns } = full;
-  const floats = columns.filter(({ type }) => familyOf(type) === 'float').map(({ name }) => quoteName(name));
-  if (floats.length === 0 || keys.length === 0) return [...keys];
-  const exact = columns.filter(({ type }) => familyOf(type) !== 'float');
-  const side = (table: Table): string => `(
-    SELECT *, row_number() OVER (PARTITION BY k, h ORDER BY ${floats.map((_, i) => `f${i}`).join(', ')}) AS n
-    FROM (SELECT ${keySql(session, columns, options)} AS k, ${exact.length > 0 ? session.dialect.rowHash(exact) : '0'} AS h, ${floats.map((name, i) => `${name} AS f${i}`).join(', ')}
-      FROM ${table.sql} WHERE ${slicesSql(session, columns, options, keys)}))`;
-  const close = floats.map((_, i) => {
-    const [a, b] = [`a.f${i}`, `b.f${i}`];
-    // Halved, since the difference of two very large values would overflow.
-    return `(${a} IS NOT DISTINCT FROM ${b} OR coalesce(abs(${a} / 2 - ${b} / 2) < ${TOLERANCE / 2} * least(abs(${a}), abs(${b})), false))`;
-  });
-  const rows = await session.query(`
-    SELECT DISTINCT coalesce(a.k, b.k) FROM ${side(stored)} a FULL JOIN ${side(full)} b ON a.k = b.k AND a.h = b.h AND a.n = b.n
-    WHERE a.n IS NULL OR b.n IS NULL OR NOT (${close.join(' AND ')})`);
-  return rows.map(([key]) => key ?? '').sort();
-}
-
 /** `loaded` is a full load, or with `ranges` (whole slices), the part of one that falls in them. */
 export async function compare(
   loader: Loader,
@@ -97,14 +67,8 @@ export async function compare(
 ): Promise<Comparison> {
   const { session, options } = loader;
   const moving = await volatileColumns(loader, loaded, ranges);
-  const ignored = moving.filter(
-    (name) =>
-      name.toLowerCase() !== options.timeColumn?.toLowerCase() &&
-      !findColumn(
-        options.uniqueKey.map((key) => ({ name: key, type: '' })),
-        name,
-      ),
-  );
+  const placing = [options.timeColumn, ...options.uniqueKey].map((name) => name?.toLowerCase());
+  const ignored = moving.filter((name) => !placing.includes(name.toLowerCase()));
   const columns = loaded.columns
     .filter(({ name }) => !ignored.includes(name))
     .map(({ name, type }): Column => ({
@@ -114,11 +78,7 @@ export async function compare(
   const full = readAs(columns, loaded);
   const everything = readAs(columns, await session.open(result));
 
-  const inRange = (key: string): boolean => {
-    const period = periodOf(key);
-    return !ranges || !period || ranges.some((range) => contains(range, period));
-  };
-  const slices = (result.slices ?? []).filter(({ key, rows }) => rows > 0 && inRange(key));
+  const slices = (result.slices ?? []).filter(({ key, rows }) => rows > 0 && (!ranges || isWithin(ranges, key)));
   const byKey = options.timeColumn === null;
   const stored = byKey
     ? keyedIn(everything, full, options.uniqueKey, true)
@@ -141,7 +101,7 @@ export async function compare(
   const suspects = differingKeys(storedSlices, fullSlices).filter((key) => !kept.includes(key));
   const departedKeys = byKey ? result.rows - (await countRows(session, stored)) : 0;
   return {
-    differing: await beyondTolerance(loader, stored, full, suspects),
+    differing: await slicesApart(loader, { stored, full }, suspects),
     kept,
     departedKeys,
     ignored,

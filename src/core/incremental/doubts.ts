@@ -5,13 +5,7 @@ import { byKey } from './apply-load';
 import { compare, type Comparison } from './compare';
 import { changedTimes } from './dating';
 import { load, type Loader } from './full-load';
-import { complement, contains, intersection, periodOf, union, wholeSlices } from './periods';
-
-/** Whether the ranges hold all of a slice. Rows with no time are in every load. */
-export function isWithin(ranges: readonly Range[], key: string): boolean {
-  const period = periodOf(key);
-  return !period || ranges.some((range) => contains(range, period));
-}
+import { complement, intersection, isWithin, union, wholeSlices } from './periods';
 
 /** `absent` are slices with no stored rows that may need an entry, to carry a doubt. */
 export function withDoubts(

@@ -1,7 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { project, source, transform } from '../../testing/project';
+import { evaluator } from '../inspect/evaluate';
 import { run } from '../run/run';
 import { planSegments } from '../store/layout';
+import { verifyNode } from './verify';
 
 const ID = 'transform.fact';
 const feed = (...lines: string[]) => ({
@@ -187,4 +189,51 @@ it('rewrites each row only a few times as days are added one by one', () => {
   }
   expect(written / 3_650_000).toBeLessThan(6);
   expect(segments.length).toBeLessThan(16);
+});
+
+describe('a result file that is cut short', () => {
+  /** Days 1 to 3 are history in one file, and day 4, which the source still holds, is in another. */
+  async function damaged() {
+    const p = await loaded('time_column: day', ['1,01,5', '2,02,5', '3,03,5']);
+    await p.write(feed('4,04,5'));
+    await p.do('run');
+    const { id } = (await p.record(ID)).result!.segments[1];
+    await p.workspace.store.write({ segments: [{ id, bytes: new Blob(['cut']) }], heads: {} });
+    return p;
+  }
+
+  it('costs none of the history in the other files', async () => {
+    const p = await damaged();
+    expect((await p.do('plan')).text).toMatch(/run +transform.fact +its stored result is damaged/);
+    expect((await p.do('run')).warnings).toMatch(/damaged.*2026-10-04/);
+    expect(await p.rows('SELECT id FROM fact ORDER BY id')).toEqual(['1', '2', '3', '4']);
+  });
+
+  it('leaves the node stale after a dated run, until a plain one has loaded what was lost', async () => {
+    const p = await damaged();
+    await p.do('run --date 2026-10-02');
+    expect((await p.plan(ID)).status).toBe('stale');
+    expect((await p.do('run')).warnings).toBe('');
+    expect(await p.rows('SELECT id FROM fact ORDER BY id')).toEqual(['1', '2', '3', '4']);
+  });
+});
+
+it('lists, of a slice that differs, only the rows that are beyond the tolerance', async () => {
+  const p = await loaded(
+    'time_column: day',
+    ['1,01,1', '2,01,1', '3,03,1'],
+    'SELECT id, day, 1 + n * 1e-10 AS x FROM feed',
+  );
+  await p.write(feed('1,01,2', '2,01,900', '3,03,1', '4,01,1'));
+  const setting = { workspace: p.workspace, survey: await p.survey(), evaluator: evaluator(p.workspace) };
+  const ids = await verifyNode(
+    setting,
+    setting.survey.project.nodes.get(ID)!,
+    {},
+    async ({ stored, full }, session) => [
+      await session.query(`SELECT id FROM ${stored.sql} ORDER BY id`),
+      await session.query(`SELECT id FROM ${full.sql} ORDER BY id`),
+    ],
+  );
+  expect(ids.map(String)).toEqual(['2', '2,4']);
 });

@@ -36,6 +36,12 @@ export function contains(outer: Range, inner: Range): boolean {
   return lower(outer) <= lower(inner) && upper(inner) <= upper(outer);
 }
 
+/** Whether the ranges hold all of a slice. Rows with no time are in every load. */
+export function isWithin(ranges: readonly Range[], key: string): boolean {
+  const period = periodOf(key);
+  return !period || ranges.some((range) => contains(range, period));
+}
+
 /** The same times, in order, with no two ranges touching. */
 export function union(ranges: readonly Range[]): Range[] {
   const joined: Range[] = [];

@@ -8,9 +8,9 @@ import { applyLoad, byKey, EMPTY_RESULT, type Applied } from './apply-load';
 import { countChanges } from './changes';
 import { readAs } from './columns';
 import { compare } from './compare';
-import { isWithin, withDoubts } from './doubts';
+import { withDoubts } from './doubts';
 import { checkUnique, keptAmong, load, type Loader } from './full-load';
-import { ALL_TIME, describeSlices } from './periods';
+import { ALL_TIME, describeSlices, isWithin } from './periods';
 import { filtered, keyedIn, rangesSql, slicesSql, summarizeSlices } from './slicing';
 
 type OnProgress = (fraction: number) => void;

@@ -1,15 +1,15 @@
 /** Compares an incremental node's stored table with a full load of the project as it now stands. */
 import { errorOf, UserError } from '../diagnostic';
+import { randomId } from '../hash';
 import type { Evaluator } from '../inspect/evaluate';
 import { engineOf } from '../lake/remote';
 import type { Survey } from '../plan/model';
 import type { Session } from '../ports';
 import type { Node } from '../project/model';
 import { failureOf } from '../run/build-node';
-import { openInputs } from '../run/inputs';
+import { inputResults, openInputs } from '../run/inputs';
 import type { RunControls } from '../run/model';
 import { moveHead, readHead } from '../store/commits';
-import { randomId } from '../hash';
 import type { Result } from '../store/manifest';
 import { count, listOf } from '../words';
 import { withSession, type Workspace } from '../workspace';
@@ -18,7 +18,7 @@ import { withDoubts } from './doubts';
 import { load, type Loader } from './full-load';
 import { describeSlices } from './periods';
 import { storedSlices } from './reslice';
-import { filtered, slicesSql } from './slicing';
+import { rowsApart } from './tolerance';
 
 export type Verification = Pick<Comparison, 'differing' | 'kept' | 'departedKeys' | 'ignored'>;
 
@@ -32,7 +32,7 @@ export function verificationNotes(id: string, { differing, kept, departedKeys, i
   ];
 }
 
-/** `inspect` can read `stored` and `full`, which hold the rows of the differing slices, while its session lasts. */
+/** `inspect` can read `stored` and `full`, which hold the differing slices less the rows that agree, while its session lasts. */
 export async function verifyNode<T>(
   { workspace, survey, evaluator }: { workspace: Workspace; survey: Survey; evaluator: Evaluator },
   node: Node,
@@ -44,12 +44,7 @@ export async function verifyNode<T>(
   if (body.type !== 'sql' || !body.incremental)
     throw new UserError(`${node.id} is not incremental, so each run is already a full load.`);
   const options = body.incremental;
-  const results = new Map(
-    node.inputs.flatMap((id): [string, Result][] => {
-      const result = ancestors.get(id)?.result;
-      return result ? [[id, result]] : [];
-    }),
-  );
+  const results = inputResults(node, (id) => ancestors.get(id));
 
   return withSession(await engineOf(workspace, node), controls.signal, async (session) => {
     const loader: Loader = {
@@ -65,11 +60,7 @@ export async function verifyNode<T>(
       const full = await load(loader);
       stored = await storedSlices(loader, survey.records[node.id]);
       const comparison = await compare(loader, stored.rows > 0 ? stored : { ...stored, columns: full.columns }, full);
-      const differing = slicesSql(session, comparison.full.columns, options, comparison.differing);
-      return await inspect(
-        { ...comparison, stored: filtered(comparison.stored, differing), full: filtered(comparison.full, differing) },
-        session,
-      );
+      return await inspect({ ...comparison, ...rowsApart(loader, comparison, comparison.differing) }, session);
     } catch (error) {
       controls.signal?.throwIfAborted();
       throw errorOf(failureOf(error, node));

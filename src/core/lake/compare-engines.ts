@@ -2,6 +2,7 @@
 import type { Handler } from '../commands/model';
 import { formatDiagnostic, messageOf, UserError } from '../diagnostic';
 import { findNode } from '../graph/select';
+import { TOLERANCE } from '../incremental/tolerance';
 import { evaluator } from '../inspect/evaluate';
 import { survey } from '../plan/survey';
 import type { Engine } from '../ports';
@@ -15,7 +16,6 @@ import { count, listOf } from '../words';
 import { withSession } from '../workspace';
 
 const SAMPLE_ROWS = 1000;
-const TOLERANCE = 1e-9;
 
 /** How the first row that the two do not share differs, as a sentence. Floats that were summed in another order still agree. */
 export function differenceBetween(ours: Rows, theirs: Rows): string | undefined {

@@ -3,9 +3,10 @@ import { UserError, type Diagnostic } from '../../diagnostic';
 import type { Survey } from '../../plan/model';
 import type { Engine } from '../../ports';
 import type { Node } from '../../project/model';
+import { inputResults, openInputs } from '../../run/inputs';
 import { plainText, positionAt } from '../../sql/mapped-text';
 import type { Script, Statement } from '../../sql/script';
-import type { Cell, Table } from '../../table';
+import type { Cell } from '../../table';
 import { count, groupDigits } from '../../words';
 import { withSession } from '../../workspace';
 import { sameName } from '../lineage/relation';
@@ -67,12 +68,11 @@ export async function checkJoins(
   const now = new Date(survey.records[node.id]?.builtAt ?? survey.now);
   const script = node.body.scriptAt(now);
   const probes = script.statements.flatMap((statement) => probesIn(statement).map((probe) => ({ probe, statement })));
-  const results = node.inputs.map((id) => [id, survey.records[id]?.result] as const);
-  if (probes.length === 0 || results.some(([, result]) => (result?.rows ?? 0) > MOST_INPUT_ROWS)) return [];
+  const results = inputResults(node, (id) => survey.records[id]);
+  if (probes.length === 0 || [...results.values()].some(({ rows }) => rows > MOST_INPUT_ROWS)) return [];
 
   return withSession(engine, signal, async (session) => {
-    const inputs = new Map<string, Table>();
-    for (const [id, result] of results) if (result) inputs.set(id, await session.open(result));
+    const inputs = await openInputs(session, results);
     const warnings: JoinWarning[] = [];
     for (const { probe, statement } of probes) {
       const before = script.statements.slice(0, script.statements.indexOf(statement));
