@@ -82,3 +82,21 @@ it('reads sources with the profile of the environment', async () => {
     ['3'],
   ]);
 });
+
+it('brings to the trash of production the history that an environment dropped, once', async () => {
+  const feed = (day: string) => ({ 'data/log.csv': `day\n2026-10-${day}\n`, ...source('log') });
+  const daily = (name: string) => transform(name, 'FROM log', 'incremental: {time_column: day}');
+  const p = project({ ...feed('01'), ...daily('rebuilt'), ...daily('removed') });
+  await p.do('run');
+  await p.write({ ...feed('02'), 'seeknal/transforms/removed.yml': null });
+  await project({}, { ...p.workspace, head: headNamed('dev') }).do('run --all');
+  await p.do('env promote dev');
+  expect((await p.do('trash')).report.data?.trash).toMatchObject([
+    { id: 'transform.rebuilt', rows: 1 },
+    { id: 'transform.removed', rows: 1 },
+  ]);
+
+  await p.do('trash empty --force');
+  await p.do('env promote dev');
+  expect((await p.do('trash')).report.data?.trash).toEqual([]);
+});

@@ -11,7 +11,7 @@ import type { RunControls, RunReport } from '../run/model';
 import { runHoldingStore } from '../run/run';
 import { asUnwritten, collectGarbage, moveHead, newCommit, readCommit, readHead, stateOf } from '../store/commits';
 import { environmentOf, headNamed } from '../store/heads';
-import { PRODUCTION, type Commit } from '../store/manifest';
+import { PRODUCTION, type Commit, type TrashEntry } from '../store/manifest';
 import { didYouMean, listOf } from '../words';
 import type { Workspace } from '../workspace';
 import { plannedChanges, storedChanges, type NodeChange } from './changes';
@@ -116,6 +116,17 @@ export async function applyEnvironment(
   }, controls.signal);
 }
 
+/** The history that the environment dropped becomes the target's loss, so the target's trash takes it. */
+function trashAfterPromotion(source: Commit, target: Commit | undefined, now: Date): TrashEntry[] {
+  const displaced = Object.entries(target?.nodes ?? {})
+    .filter(([id, { history }]) => history && !source.nodes[id]?.history)
+    .map(([id, record]) => ({ id, removedAt: now.toISOString(), record }));
+  const own = target?.trash ?? [];
+  const isNew = (entry: TrashEntry, known: readonly TrashEntry[]): boolean =>
+    !known.some(({ id, record }) => id === entry.id && record.result?.digest === entry.record.result?.digest);
+  return [...own, ...source.trash.filter((entry) => isNew(entry, [...own, ...displaced])), ...displaced];
+}
+
 /** One write moves both heads, and no segment is touched. `undo` in the target takes it back. */
 export async function promoteEnvironment(
   { store, clock }: Workspace,
@@ -142,23 +153,16 @@ export async function promoteEnvironment(
       });
     }
 
-    const displaced = Object.entries(target?.nodes ?? {}).filter(
-      ([id, { history }]) => history && !source.nodes[id]?.history,
-    );
     const now = clock.now();
-    const trash = [
-      ...(target?.trash ?? []),
-      ...displaced.map(([id, record]) => ({ id, removedAt: now.toISOString(), record })),
-    ];
     const command = `env promote ${name} ${to}`;
     const promoted = newCommit(target, now, {
       command,
       nodes: asUnwritten(source.nodes),
-      trash,
+      trash: trashAfterPromotion(source, target, now),
       environment: isProduction ? undefined : source.environment,
     });
     const base = isProduction ? stateOf(promoted) : source.environment.base;
-    const rebased = newCommit(source, now, { command, environment: { ...source.environment, base } });
+    const rebased = newCommit(source, now, { command, trash: [], environment: { ...source.environment, base } });
     await store.write({ commits: [promoted, rebased], heads: { [targetHead]: promoted.id, [head]: rebased.id } });
     await collectGarbage(store);
     return storedChanges(target?.nodes ?? {}, source.nodes);
