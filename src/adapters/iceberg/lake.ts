@@ -4,7 +4,7 @@ import { folderCatalog, type Folder } from './folder-catalog';
 import type { Transport } from './http';
 import { openRestCatalog } from './rest-catalog';
 import { testStorage } from './s3';
-import { writeTable } from './write-table';
+import { wasWrittenBy, writeTable } from './write-table';
 
 /** `warehouse` takes the tables that have no catalog. */
 export function icebergLake(transport: Transport, warehouse?: Folder): Lake {
@@ -15,6 +15,11 @@ export function icebergLake(transport: Transport, warehouse?: Folder): Lake {
         : warehouse && folderCatalog(warehouse);
       if (!catalog) throw new UserError('No catalog is configured.');
       return writeTable(catalog, write, read, signal);
+    },
+
+    async folderHolds(write) {
+      const table = warehouse && (await folderCatalog(warehouse).load(write.name));
+      return table !== undefined && wasWrittenBy(table.metadata, write);
     },
 
     async test(connection, signal) {

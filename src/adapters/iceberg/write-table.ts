@@ -73,6 +73,10 @@ function nextSnapshot(metadata: Metadata, { schema }: Layout, summary: Record<st
   };
 }
 
+export function wasWrittenBy(metadata: Metadata, { signature }: TableWrite): boolean {
+  return currentSnapshot(metadata)?.summary?.[SIGNATURE] === signature;
+}
+
 /** Uploads all that a commit needs, which no reader sees yet. Undefined when the table is as it should be. */
 async function stage(table: LoadedTable, write: TableWrite, read: RowReader): Promise<Staged | undefined> {
   const { metadata, files } = table;
@@ -82,7 +86,7 @@ async function stage(table: LoadedTable, write: TableWrite, read: RowReader): Pr
   const layout = layoutFor(write, metadata);
   const parent = currentSnapshot(metadata);
   const isSameSchema = layout.schema['schema-id'] === metadata['current-schema-id'];
-  if (isSameSchema && parent?.summary?.[SIGNATURE] === write.signature) return undefined;
+  if (isSameSchema && wasWrittenBy(metadata, write)) return undefined;
 
   const manifests = await readManifests(files, parent);
   const plan =

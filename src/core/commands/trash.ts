@@ -3,7 +3,7 @@ import { UserError } from '../diagnostic';
 import { findNode } from '../graph/select';
 import { survey } from '../plan/survey';
 import { Names } from '../project/names';
-import { moveHead, newCommit, readHead } from '../store/commits';
+import { asUnwritten, moveHead, newCommit, readHead } from '../store/commits';
 import { count } from '../words';
 import type { Arguments, CommandContext, Handler, Report } from './model';
 
@@ -36,7 +36,7 @@ async function restore({ workspace }: CommandContext, args: Arguments): Promise<
   const current = commit.nodes[node.id];
   const displaced = current?.history ? [{ id: node.id, removedAt: now.toISOString(), record: current }] : [];
   const trash = [...commit.trash.filter((each) => each !== entry), ...displaced];
-  const nodes = { ...commit.nodes, [node.id]: { ...entry.record, file: node.file } };
+  const nodes = { ...commit.nodes, ...asUnwritten({ [node.id]: { ...entry.record, file: node.file } }) };
   await moveHead(
     workspace.store,
     workspace.head,

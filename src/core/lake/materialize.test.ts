@@ -179,6 +179,17 @@ describe('a catalog', () => {
     expect(asked).toHaveLength(2);
   });
 
+  it('gets the history back that is restored from the trash', async () => {
+    const { run, rows, command } = project('{mode: overwrite, table: c.n.t}', { 'profiles.yml': CATALOG });
+    const BY_KEY = 'incremental: {unique_key: id}\n';
+    await run('SELECT 1 AS id', BY_KEY);
+    await run('SELECT 2 AS id', BY_KEY);
+    await command('run --all');
+    await command('trash restore t');
+    await command('run');
+    expect(await rows()).toEqual(['1', '2']);
+  });
+
   it('gets the token only if profiles.yml names it', async () => {
     const own = project('{table: c.n.t}', { 'profiles.yml': CATALOG });
     const other = project('{table: c.n.t, catalog_uri: "http://127.0.0.1:2"}', { 'profiles.yml': CATALOG });
@@ -198,6 +209,22 @@ describe('a catalog', () => {
 });
 
 it.each([
+  ['a catalog', { 'profiles.yml': CATALOG }],
+  ['a folder', {}],
+])('the plan names a table in %s that a fresh node has yet to write', async (_, files) => {
+  const { run, lake, command } = project('{table: c.n.t}', files);
+  lake.down = true;
+  await run('SELECT 1 AS id');
+  expect(await command('plan')).toMatchObject({
+    lines: ['fresh   transform.t', expect.stringContaining('writes c.n.t'), '1 node, 0 edges. 1 table to write.'],
+    data: { nodes: [{ action: 'fresh', writes: ['c.n.t'] }] },
+  });
+  lake.down = false;
+  await command('run');
+  expect((await command('plan')).lines).toEqual(['fresh   transform.t', '1 node, 0 edges. Nothing to run.']);
+});
+
+it.each([
   ['{table: ../../etc}', 'errors', /must be catalog\.namespace\.table/],
   ['{table: c.n.t, mode: overwite}', 'errors', /Did you mean "overwrite"/],
   ['{table: c.n.t, catalog_uri: "${NOWHERE}"}', 'errors', /needs the variable NOWHERE/],
@@ -206,6 +233,7 @@ it.each([
   ['[c.n.t]', 'errors', /A target is a mapping/],
 ])('reports the target %s, and writes nothing', async (target, kind, message) => {
   const { run, asked } = project(target);
+  expect((await run('SELECT 1 AS id', '', 'plan')).warnings).toEqual([expect.stringMatching(message)]);
   expect((await run('SELECT 1 AS id'))[kind]).toEqual([expect.stringMatching(message)]);
   expect(asked).toEqual([]);
 });

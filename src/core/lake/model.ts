@@ -73,6 +73,8 @@ export interface Written {
 export interface Lake {
   /** Makes the change in one commit, or not at all. Making it again changes nothing. */
   write(write: TableWrite, read: RowReader, signal?: AbortSignal): Promise<Written>;
+  /** Whether a table with no catalog was last changed by this very write. Absent where there is no folder for such tables. */
+  folderHolds?(write: TableWrite): Promise<boolean>;
   /** Reaches the catalog and the storage, and changes neither. */
   test(connection: Connection, signal?: AbortSignal): Promise<void>;
 }
