@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { csvSource, project as projectOf, transform } from '../../testing/project';
 import { readDefinitionTexts } from '../plan/survey';
 
@@ -170,4 +170,51 @@ it.each([
   const before = await readDefinitionTexts(workspace.files);
   expect((await command('rename', 'orders', name)).errors[0]).toContain(message);
   expect(await readDefinitionTexts(workspace.files)).toEqual(before);
+});
+
+describe('a rename that is cut short', () => {
+  // Two files are written, one is removed, and then the results are moved.
+  const WRITES = [0, 1, 2, 3];
+  const ids = (project, table: string) => project.rows(`SELECT id FROM ${table} ORDER BY id`);
+
+  /** Renames a node that holds history, with writes that fail whenever `fails` says so of their number. */
+  async function renamed(fails: (write: number) => boolean) {
+    const daily = transform('daily', 'FROM orders', 'incremental: {time_column: day}');
+    const project = testProject(ORDERS, daily, transform('copy', 'FROM daily'));
+    await project.do('run');
+    await project.write({ 'data/orders.csv': 'id,day,orders\n3,2026-11-03,30\n' });
+    await project.do('run');
+
+    let writes = 0;
+    const failing =
+      (write) =>
+      async (...args) => {
+        if (fails(writes++)) throw new Error('The disk is gone.');
+        return write(...args);
+      };
+    const { files, store } = project.workspace;
+    const ports = {
+      files: { ...files, write: failing(files.write), remove: failing(files.remove) },
+      store: { ...store, write: failing(store.write) },
+    };
+    expect((await projectOf({}, ports).attempt('rename daily by_day')).errors).toMatch('The disk is gone.');
+    return project;
+  }
+
+  it.each(WRITES)('by a failure of write %i is taken back whole', async (failed) => {
+    const project = await renamed((write) => write === failed);
+    expect((await project.do('run')).ran).toEqual([]);
+    expect(await ids(project, 'daily')).toEqual(['1', '2', '3']);
+  });
+
+  it.each(WRITES)('by a crash before write %i keeps the history, in its node or in the trash', async (first) => {
+    const project = await renamed((write) => write >= first);
+    const { warnings } = await project.attempt('run');
+    const isMoved = !(await project.survey()).project.nodes.has('transform.daily');
+    if (isMoved) {
+      expect(warnings).toMatch('trash restore transform.daily');
+      await project.do('trash restore daily --into by_day');
+    }
+    expect(await ids(project, isMoved ? 'by_day' : 'daily')).toEqual(['1', '2', '3']);
+  });
 });

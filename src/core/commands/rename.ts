@@ -1,4 +1,4 @@
-import { writeChanges } from '../edit/changes';
+import { reversalOf, writeChanges } from '../edit/changes';
 import { moveRecords } from '../edit/rename/move-records';
 import { planRename } from '../edit/rename/plan-rename';
 import { findNode } from '../graph/select';
@@ -17,8 +17,15 @@ export async function renameNode(
   const node = findNode(before.project, spelling);
   const name = wanted.startsWith(`${node.kind}.`) ? wanted.slice(node.kind.length + 1) : wanted;
   const { changes, move } = await planRename(workspace, before, node, name);
-  await writeChanges(workspace.files, changes);
-  await moveRecords(workspace, move, restores);
+  const reversal = await reversalOf(workspace.files, changes);
+  try {
+    await writeChanges(workspace.files, changes);
+    await moveRecords(workspace, move, restores);
+  } catch (error) {
+    // With its files renamed and its results not, the node would start again without its history.
+    await writeChanges(workspace.files, reversal).catch(() => undefined);
+    throw error;
+  }
   const files = [...changes].flatMap(([path, text]) => (text === null ? [] : [path]));
   return {
     lines: [`Renamed ${node.id} to ${move.to.id}, and kept its results.`, ...files.map((path) => `  wrote ${path}`)],

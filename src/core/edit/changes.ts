@@ -10,6 +10,12 @@ export async function writeChanges(files: Files, changes: Changes): Promise<void
   for (const [path, text] of changes) if (text === null) await files.remove(path);
 }
 
+/** The changes that would take these back, once they are written. */
+export async function reversalOf(files: Files, changes: Changes): Promise<Changes> {
+  const texts = [...changes.keys()].map(async (path) => [path, (await files.readText(path)) ?? null] as const);
+  return new Map(await Promise.all(texts));
+}
+
 /** The files as they would be after the changes, which are not written. */
 export function withChanges(files: Files, changes: Changes): Files {
   const written = [...changes].flatMap(([path, text]) => (text === null ? [] : [[path, text] as const]));
