@@ -1,5 +1,6 @@
 /** Finds the decorated functions that declare nodes, without running the file. */
 import { UNSUPPORTED_KINDS } from '../project/unsupported';
+import { closest } from '../words';
 import { argumentsOf, type Argument } from './literal';
 import { statementEnd, type Module } from './module';
 import { closingBracket, type Token } from './tokens';
@@ -13,6 +14,8 @@ export interface Decorator {
   /** From the `@` to the end of its line. */
   tokens: readonly Token[];
   start: number;
+  /** What was written, when that is only a slip away from a decorator of Seeknal's. */
+  misspelt?: string;
 }
 
 export interface Declaration {
@@ -25,6 +28,8 @@ export interface Declaration {
 }
 
 const NODE_DECORATORS = new Set(['source', 'transform', ...UNSUPPORTED_KINDS]);
+const DECORATORS = [...NODE_DECORATORS, 'materialize'];
+const API_PACKAGES = ['pipeline', 'workflow'];
 
 /** The dotted name in full. A name that nothing binds is taken for Seeknal's, so a missing import drops no node. */
 function fullName({ imports, members }: Module, [head = '', ...rest]: readonly string[]): string {
@@ -34,6 +39,20 @@ function fullName({ imports, members }: Module, [head = '', ...rest]: readonly s
   if (rest.length > 0 || members.has(head)) return '';
   const star = imports.findLast(({ local, path }) => local === '*' && path.startsWith('seeknal.'));
   return (star?.path ?? 'seeknal.pipeline.*').replace('*', head);
+}
+
+/** Which of Seeknal's decorators a dotted name is. A slip would silently define no node, so it counts too. */
+function identify(module: Module, parts: string[]): Pick<Decorator, 'name' | 'takesFrames' | 'misspelt'> | undefined {
+  const full = fullName(module, parts);
+  const [library = '', api = ''] = full.split('.');
+  const [written, takesFrames] = [full.replace(/.*\./, ''), api === 'workflow'];
+  if (library === 'seeknal' && DECORATORS.includes(written)) return { name: written, takesFrames };
+
+  const isApi = closest(library, ['seeknal'], 2) && API_PACKAGES.includes(api);
+  const starred = module.imports.filter(({ local }) => local === '*');
+  const mayBeAnothers = starred.some(({ path }) => !API_PACKAGES.some((each) => path.startsWith(`seeknal.${each}.`)));
+  const name = isApi && !mayBeAnothers && closest(written, DECORATORS, 2);
+  return name ? { name, takesFrames, misspelt: library === 'seeknal' ? written : full } : undefined;
 }
 
 function decoratorAt(module: Module, at: number): { decorator: Decorator | undefined; end: number } {
@@ -48,11 +67,10 @@ function decoratorAt(module: Module, at: number): { decorator: Decorator | undef
   const args = called ? argumentsOf(tokens, end) : [];
   if (called) end = closingBracket(tokens, end) + 1;
   if (tokens[end]?.type === 'newline') end += 1;
-  const [library, ...path] = fullName(module, parts).split('.');
-  const name = path.at(-1);
-  if (library !== 'seeknal' || !name) return { decorator: undefined, end };
+  const known = identify(module, parts);
+  if (!known) return { decorator: undefined, end };
   const start = tokens[at]?.start ?? 0;
-  return { decorator: { name, takesFrames: path[0] === 'workflow', args, tokens: tokens.slice(at, end), start }, end };
+  return { decorator: { ...known, args, tokens: tokens.slice(at, end), start }, end };
 }
 
 export function findDeclarations(module: Module): Declaration[] {

@@ -40,6 +40,13 @@ describe('finding nodes without running the file', () => {
     expect((await read('from toolz import transform\n@transform\ndef t(ctx): pass', more)).nodes).toEqual([]);
   });
 
+  it.each(['from seeknal.transforms._tools import sourced', 'from _tools import *', 'def sourced(f): return f'])(
+    "takes no decorator of the project's own for a slip, after %j",
+    async (line) => {
+      expect(await read(`${line}\n@sourced\ndef t(ctx): pass`)).toMatchObject({ nodes: [], diagnostics: [] });
+    },
+  );
+
   it('gives each function its listed inputs, and those that it or its helpers name', async () => {
     const code = `${IMPORT}from _io_helpers import third as more
 B = "transform.b"
@@ -94,6 +101,13 @@ def t(ctx): pass`);
   it.each([
     ['@transform\ndef t(ctx):\n  return ctx.ref("transform.aa")', 4, 'Referenced node not found: "transform.aa"'],
     ['@transform(\n  inputs=pick())\ndef t(ctx): pass', 3, 'cannot work out inputs'],
+    ['@tranform\ndef t(ctx): pass', 2, 'Unknown decorator "@tranform"'],
+    ['@transform\n@materialise(table="c.n.t")\ndef t(ctx): pass', 3, 'Unknown decorator "@materialise"'],
+    [
+      'import seekanl.pipeline as sp\n@sp.transform\ndef t(ctx): pass',
+      3,
+      'Unknown decorator "@seekanl.pipeline.transform"',
+    ],
     ['x = (1,\n@transform\ndef t(ctx): pass', 2, "'(' was never closed"],
     ['@transform(name="t"\ndef f(ctx): pass', 2, "'(' was never closed"],
     ['@transform\ndef t(ctx):\n  x = "a\n  y = 1', 4, 'unterminated string'],

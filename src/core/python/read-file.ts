@@ -27,6 +27,12 @@ function keywordsOf({ name, args }: Decorator): Map<string, Argument> {
 
 /** The values of the arguments that are spelled out, and an error for each other one that the graph depends on. */
 function valuesOf(decorator: Decorator, file: ProgramFile, errors: UserError[]): Record<string, Literal> {
+  if (decorator.misspelt) {
+    const fix = `Did you mean Seeknal's "@${decorator.name}"?`;
+    errors.push(
+      new UserError(`Unknown decorator "@${decorator.misspelt}".`, { ...placeIn(file, decorator.start), fix }),
+    );
+  }
   const values = new Map<string, Literal>();
   for (const [key, { value: tokens, keyword }] of keywordsOf(decorator)) {
     const value = literalOf(tokens, file.module.constants);
