@@ -1,3 +1,4 @@
+import { UserError } from '../diagnostic';
 import type { Files } from '../ports';
 
 const WILDCARD = /\*\*\/|\*+|\?|\[!?[\w-]+\]/;
@@ -12,9 +13,10 @@ export function globPattern(glob: string): RegExp {
     if (part === '**/') return '(?:[^/]+/)*';
     if (part.startsWith('*')) return part.length > 1 ? '.*' : '[^/]*';
     if (part === '?') return '[^/]';
-    return part.startsWith('[') && part.length > 1
-      ? part.replace('[!', '[^')
-      : `\\u{${part.codePointAt(0)?.toString(16)}}`;
+    if (!part.startsWith('[') || part.length === 1) return `\\u{${part.codePointAt(0)?.toString(16)}}`;
+    const isReversed = [...part.matchAll(/(\w)-(\w)/g)].some(([, first = '', last = '']) => first > last);
+    if (isReversed) throw new UserError(`${part} is not a range of characters.`, { fix: 'Put the lower end first.' });
+    return part.replace('[!', '[^');
   });
   return new RegExp(`^${source}$`, 'u');
 }

@@ -13,7 +13,7 @@ import { readDefinitions } from './read-file';
 import { readSnippets } from './snippets';
 import { parseYaml } from './yaml-file';
 
-export const MAX_NODES = 2000;
+const MAX_NODES = 2000;
 
 export interface LoadOptions {
   now: Date;
@@ -32,6 +32,13 @@ interface Linked {
 }
 
 const idOf = ({ kind, name }: Definition): string => `${kind}.${name}`;
+
+function checkNodeCount(nodes: number): void {
+  if (nodes <= MAX_NODES) return;
+  throw new UserError(
+    `A project may have at most ${groupDigits(MAX_NODES)} nodes; this one has ${groupDigits(nodes)}.`,
+  );
+}
 
 /** Gives each definition an id of its own. Later claims to an id get a suffix, so that none vanishes. */
 function claimIds(definitions: readonly Definition[]): {
@@ -77,10 +84,7 @@ export function projectLoader(): ProjectLoader {
 
   function readFiles(texts: ReadonlyMap<string, string>, { recordedIds }: LoadOptions): void {
     const wanted = [...texts].filter(([file]) => isNodeFile(file) || isDraftFile(file) || !isDefinitionFile(file));
-    if (wanted.length > MAX_NODES)
-      throw new UserError(
-        `A project may have at most ${groupDigits(MAX_NODES)} nodes; this one has ${groupDigits(wanted.length)}.`,
-      );
+    checkNodeCount(wanted.length);
     files = new Map(
       wanted.map(([file, text]) => {
         const last = files.get(file);
@@ -116,6 +120,8 @@ export function projectLoader(): ProjectLoader {
 
     readFiles(texts, options);
     const all = [...files.values()].flatMap((file) => file.definitions);
+    // The files were counted before they were parsed, but a Python file may hold many nodes.
+    checkNodeCount(all.length);
     const { ids, rivals } = claimIds(all.filter(({ file }) => isNodeFile(file)));
     const named = [...ids].map(([{ aliases }, id]) => ({ id, aliases }));
     const snippetTexts = new Map([...snippets].map(([key, { text }]) => [key, text]));

@@ -41,6 +41,12 @@ it.each([
     `${head}incremental:\n  time_colum: d\nsql: SELECT 1`,
     /t\.yml:4: .*Did you mean "time_column"/,
   ],
+  [
+    'a glob whose range is reversed',
+    'kind: source\nname: t\nsource: csv\ntable: data/[z-a].csv',
+    /t\.yml:4: .*\[z-a\] is not a range/,
+  ],
+  ['YAML nested without end', `${head}tags: ${'['.repeat(20_000)}`, /t\.yml:\d: .*(does not parse|cannot be read)/],
   ['too many aliases', `${head}a0: &a0 x\n${bomb}`, /aliases cannot be expanded/],
   ['too large a file', `${head}# ${'x'.repeat(1_000_000)}`, /at most 1 MB/],
 ])('names the file, line and cause of %s, and runs the rest', async (_, text, message) => {
@@ -53,6 +59,16 @@ it.each([
 it('refuses more than 2,000 nodes at once', async () => {
   const files = Object.assign({}, ...Array.from({ length: 2001 }, (_, i) => transform(`t${i}`, 'SELECT 1')));
   expect((await project(files).attempt('plan')).errors).toMatch('at most 2,000 nodes');
+});
+
+it('counts each node of a Python file towards the 2,000', async () => {
+  const code = Array.from({ length: 2001 }, (_, i) => `@source(table="d.csv")\ndef s${i}(): pass\n`).join('');
+  expect((await project({ 'seeknal/many.py': code }).attempt('plan')).errors).toMatch('at most 2,000 nodes');
+});
+
+it('plans a chain of 2,000 nodes', async () => {
+  const chain = Array.from({ length: 2000 }, (_, i) => transform(`t${i}`, i < 1999 ? `FROM t${i + 1}` : 'SELECT 1'));
+  expect((await project(Object.assign({}, ...chain)).do('plan')).text).toMatch('2,000 nodes, 1,999 edges');
 });
 
 it('keeps the id, edges and rows of a file that stops parsing', async () => {
