@@ -1,8 +1,11 @@
-import { readdirSync, readFileSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync, rmSync, symlinkSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { afterAll, expect, it } from 'vitest';
+import { diskStore } from '../adapters/disk/store';
 import { CLI, execute, freshet, projectFolder, writeFiles } from '../testing/cli';
 import { source, transform } from '../testing/project';
 import { appServer } from './serve';
@@ -76,6 +79,27 @@ it('reads outside the project, by a path or a link, only when allowed to', async
   expect((await freshet(folder, 'run', '--allow-outside')).ok).toBe(true);
 });
 
+it.each(['segments', 'commits', 'locks'])(
+  "deletes nothing of the user's when %s is a link to their folder",
+  async (part) => {
+    const theirs = folderOf({ 'notes.json': '{}', 'shop.duckdb': 'rows' });
+    const before = contentsOf(theirs);
+    for (const name of readdirSync(theirs)) utimesSync(join(theirs, name), 0, 0);
+    const folder = folderOf({ ...bells(), 'target/freshet/hashes.json': '' });
+    symlinkSync(theirs, join(folder, 'target/freshet', part));
+    expect((await freshet(folder, 'run')).ok).toBe(true);
+    expect(contentsOf(theirs)).toEqual(expect.arrayContaining(before));
+  },
+);
+
+it("says so when --env names no environment, and the rows are production's", async () => {
+  const folder = unpackedFixture('target-v1.zip');
+  expect((await freshet(folder, 'plan', '--env', 'dve')).warnings).toEqual([
+    expect.stringMatching(/no environment "dve".*"dev"/),
+  ]);
+  expect((await freshet(folder, 'plan', '--env', 'dev')).warnings).toEqual([]);
+});
+
 it('refuses a file over 1 GB at once, except on the native engine', async () => {
   const folder = folderOf({ 'huge.parquet': 'PAR1' });
   truncateSync(join(folder, 'huge.parquet'), 2 ** 30 + 1);
@@ -89,7 +113,14 @@ it('refuses a file over 1 GB at once, except on the native engine', async () => 
 
 it('lets two runs at once take turns, so that neither loses the results of the other', async () => {
   const folder = folderOf({ ...transform('a', 'SELECT 1 AS v'), ...transform('b', 'SELECT 2 AS v') });
-  await Promise.all(['a', 'b'].map((name) => freshet(folder, 'run', '--select', name)));
+  // Both are held back until each has said that it waits, so that they are sure to meet.
+  const exits = await diskStore(folder).exclusively(async () => {
+    const runs = ['a', 'b'].map((name) => spawn(process.execPath, [CLI, 'run', '--select', name], { cwd: folder }));
+    for (const [said] of await Promise.all(runs.map(({ stderr }) => once(stderr, 'data'))))
+      expect(String(said)).toMatch('Waiting for another Freshet');
+    return runs.map((run) => once(run, 'exit'));
+  });
+  expect((await Promise.all(exits)).map(([code]) => code)).toEqual([0, 0]);
   expect((await freshet(folder, 'run')).nodes.map(({ status }) => status)).toEqual(['cached', 'cached']);
 });
 

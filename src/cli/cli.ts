@@ -3,8 +3,12 @@ import { version } from '../../package.json';
 import { execute } from '../core/commands/execute';
 import { optionsHelp } from '../core/commands/help';
 import type { CommandSpec, Report } from '../core/commands/model';
+import { withWarnings } from '../core/commands/report';
 import { COMMANDS } from '../core/commands/table';
 import { messageOf } from '../core/diagnostic';
+import { environmentOf } from '../core/store/heads';
+import { didYouMean } from '../core/words';
+import type { Workspace } from '../core/workspace';
 import { GLOBAL_OPTIONS, splitGlobalOptions } from './global-options';
 import { asker, printReport, showEvent } from './terminal';
 import { userFiles } from './user-files';
@@ -38,6 +42,15 @@ function cliCommands(asJson: boolean): Record<string, CommandSpec> {
   };
 }
 
+/** An environment starts from production, so a misspelt name would pass production's rows off as its own. */
+async function environmentWarnings({ store, head }: Workspace): Promise<string[]> {
+  const name = environmentOf(head);
+  const names = name ? Object.keys(await store.heads()).flatMap((each) => environmentOf(each) ?? []) : [];
+  if (!name || names.includes(name)) return [];
+  const cause = `There is no environment "${name}" yet, so this starts from production's results.`;
+  return [`${cause} ${didYouMean(name, names) ?? ''}`.trim()];
+}
+
 async function answer(argv: readonly string[], asJson: boolean): Promise<Report> {
   const { globals, rest } = splitGlobalOptions(
     argv[0] === 'init' ? argv.map((word) => word.replace(/^(--path|-p)(?==|$)/, '--project')) : argv,
@@ -58,10 +71,11 @@ async function answer(argv: readonly string[], asJson: boolean): Promise<Report>
   const workspace = diskWorkspace(root, globals, { allowOutside: globals.flag('allow-outside') || name === 'peek' });
   const confirm = asker(Boolean(process.stdin.isTTY) && !asJson);
   try {
+    const warnings = await environmentWarnings(workspace);
     const report = await execute(rest, { workspace, userFiles, confirm, onEvent: showEvent }, commands);
     return isHelp && report.lines
       ? { lines: [...report.lines, 'For every command:', ...optionsHelp(GLOBAL_OPTIONS)] }
-      : report;
+      : withWarnings(report, warnings);
   } finally {
     await Promise.all([workspace.engine.stop(), workspace.python.stop()]);
   }

@@ -1,13 +1,12 @@
 import { createPatch } from 'diff';
 import { UserError } from '../diagnostic';
-import { writeChanges } from '../edit/changes';
-import { memoryFiles } from '../memory';
-import { readDefinitionTexts, survey } from '../plan/survey';
+import { withChanges, writeChanges, type Changes } from '../edit/changes';
+import { survey } from '../plan/survey';
 import { COMMON_LISTS, withCommonEntry } from '../project/common-draft';
 import type { Node } from '../project/model';
 import type { Workspace } from '../workspace';
 import { readDraftFile, type DraftFile } from './draft-file';
-import type { Handler, Report } from './model';
+import type { CommandContext, Handler, Report } from './model';
 import { messagesOf } from './report';
 
 interface Move {
@@ -38,21 +37,12 @@ async function moveOf({ files }: Workspace, { file, text, survey: { project } }:
 }
 
 /** What only shows once the node is in the graph, such as a cycle. */
-async function checkInPlace(
-  workspace: Workspace,
-  changes: ReadonlyMap<string, string | null>,
-  target: string,
-): Promise<Report> {
-  const texts = new Map<string, string | null>([...(await readDefinitionTexts(workspace.files)), ...changes]);
-  const files = memoryFiles(
-    Object.fromEntries([...texts].flatMap(([path, text]) => (text === null ? [] : [[path, text]]))),
-  );
-  const { project } = await survey({ ...workspace, files });
+async function checkInPlace(workspace: Workspace, changes: Changes, target: string): Promise<Report> {
+  const { project } = await survey({ ...workspace, files: withChanges(workspace.files, changes) });
   return messagesOf(project.diagnostics.filter(({ file }) => file === target));
 }
 
-export const apply: Handler = async ({ workspace, confirm }, args) => {
-  const draft = await readDraftFile(workspace, args.positionals[0] ?? '');
+async function moveDraft({ workspace, confirm }: CommandContext, draft: DraftFile, force: boolean): Promise<Report> {
   const { file, nodes } = draft;
   const [node] = nodes;
   if (!node || draft.survey.project.nodes.has(node.id)) return { lines: [`${file} is in the graph already.`] };
@@ -72,20 +62,27 @@ export const apply: Handler = async ({ workspace, confirm }, args) => {
   const before = replaced && (await workspace.files.readText(replaced));
   const detail =
     before === undefined ? '' : createPatch(target, before, text).split('\n').slice(4).join('\n').trimEnd();
-  if (
-    detail &&
-    !args.flag('force') &&
-    !(await confirm(`Replace ${id} in ${replaced}?`, { detail, unattended: false }))
-  ) {
+  if (detail && !force && !(await confirm(`Replace ${id} in ${replaced}?`, { detail, unattended: false }))) {
     return {
       lines: detail.split('\n'),
       errors: [`${id} exists in ${replaced}, and is unchanged. Use --force to replace it.`],
     };
   }
+  if (replaced && (await workspace.files.readText(replaced)) !== before)
+    throw new UserError(`${replaced} has changed in the meantime, and was left as it is.`, { fix: 'Apply it again.' });
+
   await writeChanges(workspace.files, changes);
   const lines = [
     ...(detail ? detail.split('\n') : []),
     `${replaced ? 'Replaced' : 'Added'} ${id} in ${target}. Nothing was run.`,
   ];
   return { lines, data: { id, file: target }, warnings: checked.warnings, created: target };
+}
+
+export const apply: Handler = async (context, args) => {
+  const { workspace, signal } = context;
+  const draft = await readDraftFile(workspace, args.positionals[0] ?? '');
+  const move = (): Promise<Report> => moveDraft(context, draft, args.flag('force'));
+  // Snippets share a file, so of two that were added to it at once only the later would stay.
+  return draft.nodes.some(({ kind }) => COMMON_LISTS.has(kind)) ? workspace.store.exclusively(move, signal) : move();
 };

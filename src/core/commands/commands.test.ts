@@ -1,7 +1,10 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { project, source, transform } from '../../testing/project';
+import { UserError } from '../diagnostic';
+import { parseArguments, splitLine } from './arguments';
 import { executeLine } from './execute';
+import { COMMANDS } from './table';
 
 const numbers = { 'data/n.csv': `v\n${Array.from({ length: 25 }, (_, i) => i).join('\n')}\n`, ...source('n') };
 
@@ -67,15 +70,58 @@ it("takes Seeknal's name, bare commands and SQL at the console", async () => {
   expect((await line('freshet rnu')).errors).toEqual(['Unknown command "rnu". Did you mean "run"?']);
 });
 
-it('answers any console line with a report, never with a crash', async () => {
-  const words = `freshet run plan draft apply undo env backfill verify trash help --all --date --select --from --to= -f -- ' " \\ x 2026-01-01 __proto__ constructor .. / source`;
-  const lines = fc
-    .array(fc.constantFrom(...words.split(' ')), { maxLength: 6 })
-    .map((parts) => `freshet ${parts.join(' ')}`);
-  const { workspace } = project({});
-  const property = fc.asyncProperty(lines, async (line) => {
-    const { errors = [] } = await executeLine(line, { workspace, confirm: async () => false });
-    expect(errors.join()).not.toMatch(/undefined|is not a function|Cannot read|Invalid time/);
+it('loses neither of two snippets that are applied at once', async () => {
+  const p = project({});
+  for (const name of ['a', 'b']) await p.do(`draft common-rule ${name}`);
+  await Promise.all(['a', 'b'].map((name) => p.do(`apply draft_common_rule_${name}.yml`)));
+  expect([...(await p.survey()).project.snippets.keys()].sort()).toEqual(['rules.a', 'rules.b']);
+});
+
+it('does not replace an edit that was made while it asked', async () => {
+  const [draft] = Object.values(transform('a', 'SELECT 2'));
+  const p = project({ ...transform('a', 'SELECT 1'), 'draft_transform_a.yml': draft });
+  const confirm = () => p.write(transform('a', 'SELECT 3')).then(() => true);
+  const { errors } = await executeLine('apply draft_transform_a.yml', { workspace: p.workspace, confirm });
+  expect(errors).toEqual([expect.stringContaining('has changed')]);
+  expect(await p.workspace.files.readText('seeknal/transforms/a.yml')).toMatch('SELECT 3');
+});
+
+it("says which of Seeknal's options it takes and does not follow", async () => {
+  const p = project(numbers);
+  expect((await p.do('dry-run seeknal/sources/n.yml --timeout 5')).warnings).toMatch('--timeout has no effect');
+  expect((await p.do('run --continue-on-error')).warnings).toBe('');
+});
+
+it('answers any console line with a report or a refusal in words of our own', async () => {
+  const values = `a daily n source transform dev plan apply promote delete restore empty last~1 files a+ tag: ! -1 0 1e9 v
+    2026-01-01 2026-02-30 9999-12-31 __proto__ constructor .. / data/n.csv seeknal/sources/n.yml -- ' " \\ '' é`;
+  const value = fc.constantFrom(...values.split(/\s+/));
+  const lines = Object.entries(COMMANDS).map(([name, { positionals = [], options = {} }]) => {
+    const written = Object.entries(options).map(([key, option]) =>
+      option.value ? value.map((text) => `--${key} ${text}`) : fc.constant(`--${key}`),
+    );
+    return fc
+      .tuple(
+        fc.array(value, { maxLength: positionals.length }),
+        fc.array(fc.oneof(value, ...written), { maxLength: 2 }),
+      )
+      .map((words) => [name, ...words.flat()].join(' '));
   });
-  await fc.assert(property, { seed: 3, numRuns: 1000 });
+  const { workspace } = project({
+    ...numbers,
+    ...transform('a', 'FROM n'),
+    ...transform('daily', "SELECT DATE '2026-01-01' + v::INT AS day FROM n", 'incremental: {time_column: day}'),
+  });
+  const context = { workspace, confirm: async () => true };
+  // Past `execute`, which would turn a crash into a report too.
+  const property = fc.asyncProperty(fc.oneof(...lines), async (line) => {
+    try {
+      const [name, ...rest] = splitLine(line);
+      const { errors = [] } = await (await COMMANDS[name].load())(context, parseArguments(name, COMMANDS[name], rest));
+      expect(errors.join()).not.toMatch(/undefined|is not a function|Cannot read|Invalid time/);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+    }
+  });
+  await fc.assert(property, { seed: 3, numRuns: 400 });
 });

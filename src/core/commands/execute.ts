@@ -4,6 +4,7 @@ import { didYouMean } from '../words';
 import { parseArguments, splitLine } from './arguments';
 import { commandHelp, overview } from './help';
 import type { CommandContext, CommandSpec, Report } from './model';
+import { withWarnings } from './report';
 import { COMMANDS } from './table';
 
 const PROGRAM_NAMES = /^\s*(?:\$\s*)?(?:freshet|seeknal)(?=\s|$)/;
@@ -39,7 +40,11 @@ export function execute(
     const spec = specOf(commands, name);
     if (rest.includes('--help') || rest.includes('-h')) return { lines: commandHelp(name, spec) };
     const args = parseArguments(name, spec, rest);
-    return (await spec.load())(context, args);
+    const report = await (await spec.load())(context, args);
+    const unmet = Object.entries(spec.options ?? {}).flatMap(([key, option]) =>
+      option.unmet && args.flag(key) ? `--${key} has no effect: ${option.unmet}.` : [],
+    );
+    return withWarnings(report, unmet);
   });
 }
 

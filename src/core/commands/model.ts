@@ -42,6 +42,8 @@ export interface OptionSpec {
   short?: string;
   /** Accepted so that scripts written for Seeknal run, and left out of the help. */
   ignored?: boolean;
+  /** For an ignored one that asks for what Freshet does not do: why it has no effect, which is given as a warning. */
+  unmet?: string;
 }
 
 export interface CommandSpec {

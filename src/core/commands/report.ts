@@ -7,3 +7,7 @@ export function messagesOf(diagnostics: readonly Diagnostic[]): Required<Pick<Re
   ];
   return { errors: messages('error'), warnings: messages('warning') };
 }
+
+export function withWarnings(report: Report, warnings: readonly string[]): Report {
+  return warnings.length > 0 ? { ...report, warnings: [...warnings, ...(report.warnings ?? [])] } : report;
+}

@@ -10,11 +10,12 @@ const force: OptionSpec = { short: 'f', help: 'Replace what is there without ask
 
 const ignored: OptionSpec = { help: '', ignored: true };
 
-// Other branches always go on after a failure, and one engine runs one node at a time.
+const oneAtATime: OptionSpec = { ...ignored, unmet: 'nodes run one at a time' };
+// Other branches always go on after a failure, and a run always says what it did.
 const SEEKNAL_RUN_OPTIONS = {
   'continue-on-error': ignored,
-  parallel: ignored,
-  'max-workers': { ...ignored, value: 'N' },
+  parallel: oneAtATime,
+  'max-workers': { ...oneAtATime, value: 'N' },
   verbose: { ...ignored, short: 'v' },
 };
 
@@ -56,7 +57,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
     options: {
       limit: { value: 'N', short: 'l', help: 'How many rows to show (10)' },
       'schema-only': { short: 's', help: 'Check it, and run nothing' },
-      timeout: { ...ignored, value: 'SECONDS', short: 't' },
+      timeout: { ...ignored, value: 'SECONDS', short: 't', unmet: 'there is no time limit' },
     },
     load: async () => (await import('./dry-run')).dryRun,
   },
