@@ -1,7 +1,8 @@
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { execute } from '../../core/commands/execute';
 import { memoryStore } from '../../core/memory';
 import { compileSql } from '../../core/sql/compile';
 import { Names } from '../../core/project/names';
@@ -10,7 +11,9 @@ import { resultOf } from '../../core/store/results';
 import { withSession } from '../../core/workspace';
 import { project, transform } from '../../testing/project';
 import { testEngine } from '../../testing/workspace';
+import { diskStore } from '../disk/store';
 import { startNativeDatabase } from '../duckdb-native/database';
+import type { Database } from './database';
 import { duckdbEngine } from './engine';
 
 const folder = mkdtempSync(join(tmpdir(), 'engine-test-'));
@@ -90,6 +93,37 @@ describe.each([
     expect((await attempt('SELECT m()')).errors).toMatch('does not exist');
     expect(await p.rows("SELECT getvariable('v')")).toEqual(['NULL']);
   });
+});
+
+it('fails only the node that runs out of memory, and keeps its last rows', async () => {
+  const store = memoryStore();
+  const engine = duckdbEngine(() => startNativeDatabase('50MB'), store);
+  onTestFinished(() => engine.stop());
+  const p = project(transform('large', 'SELECT 1 AS n'), { engine, store });
+  await p.do('run');
+  await p.write({
+    ...transform('large', 'SELECT list(range) FROM range(20000000)'),
+    ...transform('other', 'SELECT 2'),
+  });
+  expect(await p.attempt('run')).toMatchObject({ ran: ['other'], errors: expect.stringContaining('out of memory') });
+  expect(await p.rows('FROM large')).toEqual(['1']);
+});
+
+it('keeps the stored rows when the engine dies in the middle of a run, and starts another for the next', async () => {
+  const store = diskStore(folder);
+  let database: Database;
+  const engine = duckdbEngine(async () => (database = await startNativeDatabase()), store);
+  onTestFinished(() => engine.stop());
+  const p = project({ ...transform('a', 'SELECT 1 AS v'), ...transform('b', 'FROM a') }, { engine, store });
+  await p.do('run');
+  await p.write(transform('a', 'SELECT 2 AS v'));
+
+  const onEvent = (event) => event.type === 'finished' && void database.close();
+  const { errors } = await execute(['run'], { workspace: p.workspace, onEvent, confirm: async () => false });
+  expect(errors).toEqual(['The engine stopped before the result was stored. Run again.']);
+  expect(await p.rows('FROM a, b')).toEqual(['1 1']);
+  await p.do('run');
+  expect(await p.rows('FROM a, b')).toEqual(['2 2']);
 });
 
 it("refuses each of native DuckDB's table functions that is not known to be harmless", async () => {

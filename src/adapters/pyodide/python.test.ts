@@ -100,6 +100,16 @@ return [{**ctx.params, "other": ctx.get_param("other", 5), "now": f"{dt.datetime
     expect(errors[0]).toContain(cause);
   });
 
+  it('keeps the last rows when the interpreter dies, and starts another', async () => {
+    const pipeline = testPipeline(script('return {"v": [1]}'));
+    await pipeline.run();
+    await pipeline.write(script('import os\nos._exit(1)'));
+    expect((await pipeline.run()).errors).toEqual([expect.stringContaining('Python stopped')]);
+    expect((await pipeline.query('FROM out')).rows).toEqual([['1']]);
+    await pipeline.write(script('return {"v": [2]}'));
+    expect((await pipeline.run()).ran).toEqual(['transform.out']);
+  });
+
   it('has a DuckDB of its own that reads its inputs, and forgets it afterwards', async () => {
     const body = `
 db = ctx.duckdb
