@@ -1,13 +1,31 @@
 import { CircleX } from 'lucide-react';
-import { Component, lazy, Suspense, type ComponentType, type ReactNode } from 'react';
+import { Component, createContext, useContext, type ComponentType, type ReactNode } from 'react';
+import { create } from 'zustand';
 import { messageOf } from '../core/diagnostic';
 import { Button } from './Button';
 import { EmptyState } from './EmptyState';
 import { ProgressBar } from './ProgressBar';
 
-/** React's `lazy`, for a named export. */
+/** What the nearest slot holds, if it is to say so while that loads. */
+const LoadingName = createContext<string | undefined>(undefined);
+
+/** A component that is fetched on first use. React's own `lazy` would hold it back until 300 ms after its fallback. */
 export function lazyExport<Module, Name extends keyof Module>(load: () => Promise<Module>, name: Name): Module[Name] {
-  return lazy(async () => ({ default: (await load())[name] as ComponentType })) as Module[Name];
+  const useOutcome = create<{ Loaded?: ComponentType; failure?: unknown }>(() => ({}));
+  let loading: Promise<void> | undefined;
+
+  function Lazy(props: object): ReactNode {
+    const { Loaded, failure } = useOutcome();
+    const subject = useContext(LoadingName);
+    if (Loaded) return <Loaded {...props} />;
+    if (failure) throw failure;
+    loading ??= load().then(
+      (module) => useOutcome.setState({ Loaded: module[name] as ComponentType }),
+      (error: unknown) => useOutcome.setState({ failure: error }),
+    );
+    return subject && <ProgressBar label={`${subject} is loading`} />;
+  }
+  return Lazy as Module[Name];
 }
 
 interface SlotProps {
@@ -28,9 +46,7 @@ export class Slot extends Component<SlotProps, { failure?: string }> {
 
   override render(): ReactNode {
     const { name, quiet, children } = this.props;
-    if (this.state.failure === undefined) {
-      return <Suspense fallback={!quiet && <ProgressBar label={`${name} is loading`} />}>{children}</Suspense>;
-    }
+    if (this.state.failure === undefined) return <LoadingName value={quiet ? undefined : name}>{children}</LoadingName>;
     const reload = <Button onClick={() => location.reload()}>Reload</Button>;
     return (
       <EmptyState icon={CircleX} title={`${name} could not be shown`} action={reload}>

@@ -1,9 +1,9 @@
 import { FileX } from 'lucide-react';
-import { Suspense, useMemo, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { transformView } from '../../core/assist/embedded-sql';
 import { useProject, useSurvey } from '../../state/project';
 import { EmptyState } from '../../ui/EmptyState';
-import { lazyExport } from '../../ui/Slot';
+import { lazyExport, Slot } from '../../ui/Slot';
 import { useEditor } from './editor-state';
 import { EditorToolbar } from './EditorToolbar';
 import { nodeInFile } from './knowledge';
@@ -46,20 +46,18 @@ export function FileEditor({ path }: { path: string }): ReactNode {
         </EmptyState>
       )}
       {text !== undefined && (
-        <Suspense>
-          <CodeEditor
-            path={path}
-            mode={mode}
-            fileText={text}
-            shown={mode === 'compiled' ? compiledSql(node, survey) : undefined}
-            readOnly={readOnly}
-          />
-        </Suspense>
+        <CodeEditor
+          path={path}
+          mode={mode}
+          fileText={text}
+          shown={mode === 'compiled' ? compiledSql(node, survey) : undefined}
+          readOnly={readOnly}
+        />
       )}
       {previewed && text !== undefined && (previewed.fragment.cte || previewed.fileText === text) && (
-        <Suspense>
+        <Slot name="The preview of this part" quiet>
           <PartPreview key={previewed.fragment.sql} path={path} fileText={text} fragment={previewed.fragment} />
-        </Suspense>
+        </Slot>
       )}
     </>
   );

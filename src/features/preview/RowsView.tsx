@@ -1,12 +1,13 @@
-import { lazy, Suspense, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Column } from '../../core/table';
 import type { MenuItem } from '../../ui/Menu';
+import { lazyExport, Slot } from '../../ui/Slot';
 import { ResultGrid } from '../grid/ResultGrid';
 import { COLUMN_ACTIONS } from './column-actions';
 import type { ViewProps } from './views';
 import { WithRows } from './WithRows';
 
-const SourceQuestion = lazy(async () => ({ default: (await import('../import/SourceQuestion')).SourceQuestion }));
+const SourceQuestion = lazyExport(() => import('../import/SourceQuestion'), 'SourceQuestion');
 
 export function RowsView({ node }: ViewProps): ReactNode {
   const actionsOn = (column: Column): MenuItem[] =>
@@ -30,9 +31,9 @@ export function RowsView({ node }: ViewProps): ReactNode {
         )}
       </WithRows>
       {node.body.type === 'source' && (
-        <Suspense>
+        <Slot name="The question about this file" quiet>
           <SourceQuestion node={node} />
-        </Suspense>
+        </Slot>
       )}
     </>
   );
