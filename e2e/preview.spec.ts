@@ -8,6 +8,7 @@ import {
   run,
   seedProject,
   setEditorText,
+  showTab,
   sourceYaml,
   transformYaml,
 } from './support/workbench';
@@ -224,4 +225,37 @@ test('the preview follows an edit, and says what the edit will do', async ({ pag
     await node(page, 'source.sales').click();
     await expectRowCount(grid(page), 4);
   });
+});
+
+test('a reload shows the first rows before the engine starts, but never those of an older result', async ({ page }) => {
+  await seedProject(page, { 'seeknal/counted.yml': transformYaml('counted', 'SELECT i FROM range(1000) r(i)') });
+  await node(page, 'transform.counted').click();
+  await run(page);
+  await expectOrigin(page, 'stored');
+
+  async function reloadWithoutEngine() {
+    let release = () => {};
+    const released = new Promise<void>((resolve) => (release = resolve));
+    await page.route('**/assets/browser-*.js', (route) => released.then(() => route.continue()), { times: 1 });
+    await page.reload();
+    await expect(node(page, 'transform.counted')).toHaveAttribute('data-status', 'fresh');
+    return release;
+  }
+
+  const startEngine = await reloadWithoutEngine();
+  await expect.poll(async () => (await firstColumn(page)).slice(0, 2)).toEqual(['0', '1']);
+  await grid(page).press('ControlOrMeta+End');
+  await expect(page.locator('[data-engine="ready"]')).toHaveCount(0);
+  startEngine();
+  await expect(grid(page).getByText('999', { exact: true })).toBeVisible();
+
+  // The same rows in another order, stored while the grid is out of sight.
+  await showTab(page, 'Run log');
+  await setEditorText(page, transformYaml('counted', 'SELECT i FROM range(1000) r(i) ORDER BY i DESC'));
+  await run(page);
+  const startAgain = await reloadWithoutEngine();
+  await expect(preview(page).getByText('Loading…')).toBeVisible();
+  await expect(grid(page)).toHaveCount(0);
+  startAgain();
+  await expect.poll(async () => (await firstColumn(page)).slice(0, 2)).toEqual(['999', '998']);
 });

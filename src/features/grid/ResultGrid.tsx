@@ -20,6 +20,7 @@ import { Grid } from './Grid';
 import type { HeaderParts } from './HeaderCell';
 import { HeaderProfile } from './Profile';
 import styles from './ResultGrid.module.css';
+import { useFirstRows } from './use-first-rows';
 import { useSameRows, useSheet } from './use-sheet';
 
 interface ResultGridProps {
@@ -46,7 +47,7 @@ export function ResultGrid(props: ResultGridProps): ReactNode {
   const { label, fileName = 'rows', lead, busy, initialView = ALL_ROWS, columnActions } = props;
   const result = useSameRows(props.result);
   const [asked, setView] = useState(initialView);
-  const { value: shown, error, pending } = useSheet(result, asked);
+  const { value: shown, error, pending } = useFirstRows(props.result, asked, useSheet(result, asked));
   const showsProfiles = (usePreference<boolean>(PROFILES) ?? true) && !props.compact;
   const view = viewOver(result.columns, asked);
 
