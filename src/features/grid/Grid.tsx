@@ -152,7 +152,7 @@ export function Grid({ sheet, label, header = {}, toneOf, busy, empty = 'No rows
         >
           {range(sight.top, sight.bottom).map((row) => (
             <div
-              key={row}
+              key={row - viewport.jumped}
               className={styles.row}
               role="row"
               aria-rowindex={row + 2}

@@ -6,7 +6,24 @@ export interface Scrolling extends Viewport {
   contentHeight: number;
   /** What to add to a row's true offset to place it in that container. */
   shift: number;
+  /** The rows that jumps have flown past. Keyed by its number less this, a row takes over the elements of an old one. */
+  jumped: number;
   scrollTo(top: number, left: number): void;
+}
+
+interface Position {
+  top: number;
+  left: number;
+  scrollTop: number;
+  jumped: number;
+}
+
+/** A move this long leaves few of the drawn rows in sight. */
+const JUMP_ROWS = 20;
+
+function positionAfter(before: Position, top: number, { scrollTop, scrollLeft }: HTMLElement): Position {
+  const rows = Math.floor(top / ROW_HEIGHT) - Math.floor(before.top / ROW_HEIGHT);
+  return { top, left: scrollLeft, scrollTop, jumped: before.jumped + (Math.abs(rows) > JUMP_ROWS ? rows : 0) };
 }
 
 /**
@@ -19,7 +36,7 @@ export function useViewport(
   inset: { top: number; left: number },
 ): Scrolling {
   const [size, setSize] = useState({ width: 0, height: 0 });
-  const [position, setPosition] = useState({ top: 0, left: 0, scrollTop: 0 });
+  const [position, setPosition] = useState<Position>({ top: 0, left: 0, scrollTop: 0, jumped: 0 });
   const latest = useRef(position);
 
   const height = Math.max(0, size.height - inset.top);
@@ -33,7 +50,7 @@ export function useViewport(
       if (!element) return;
       const top = Math.max(0, Math.min(wanted, furthest));
       element.scrollTo(left, top / scale);
-      setPosition((latest.current = { top, left: element.scrollLeft, scrollTop: element.scrollTop }));
+      setPosition((latest.current = positionAfter(latest.current, top, element)));
     },
     [ref, furthest, scale],
   );
@@ -51,11 +68,11 @@ export function useViewport(
     if (!element) return;
     const listening = new AbortController();
     const onScroll = (): void => {
-      const { scrollTop, scrollLeft: left } = element;
+      const { scrollTop } = element;
       const movedByUs = scrollTop === latest.current.scrollTop;
       const atEnd = scrollTop + element.clientHeight >= element.scrollHeight - 1;
       const top = movedByUs ? latest.current.top : atEnd && scale > 1 ? furthest : scrollTop * scale;
-      setPosition((latest.current = { top, left, scrollTop }));
+      setPosition((latest.current = positionAfter(latest.current, top, element)));
     };
     const onWheel = (event: WheelEvent): void => {
       if (event.ctrlKey || event.shiftKey) return;
@@ -78,6 +95,7 @@ export function useViewport(
     height,
     contentHeight,
     shift,
+    jumped: position.jumped,
     scrollTo,
   };
 }
