@@ -1,6 +1,6 @@
 import { Background, MiniMap, Position, ReactFlow, useReactFlow, type OnConnectEnd } from '@xyflow/react';
 import '@xyflow/react/base.css';
-import { useMemo, useState, type ReactNode } from 'react';
+import { memo, useMemo, useState, type ReactNode } from 'react';
 import { usePick } from '../../state/pick';
 import { findNode, useProject } from '../../state/project';
 import { useView } from '../../state/view';
@@ -36,9 +36,12 @@ function cardsOf({ direction, spots }: Layout): CardNode[] {
     measured: CARD,
     handles,
     data: { direction, isLarge: spots.size >= LARGE_GRAPH },
-    style: { pointerEvents: 'all' },
   } as const;
-  return [...spots].map(([id, spot]) => ({ ...shared, id, position: cornerOf(direction, spot) }));
+  return [...spots].map(([id, spot]) => {
+    const position = cornerOf(direction, spot);
+    // The stylesheet places a card by its margins.
+    return { ...shared, id, position, style: { pointerEvents: 'all', marginLeft: position.x, marginTop: position.y } };
+  });
 }
 
 function edgesOf({ routes, layout }: Picture): RoutedEdge[] {
@@ -72,7 +75,7 @@ function entriesAt(target: Element, isReadOnly: boolean): MenuEntry[] {
     : [{ heading: 'Add' }, ...addEntries(undefined, isReadOnly)];
 }
 
-export function Canvas({ picture, pane }: { picture: Picture; pane: Size }): ReactNode {
+export const Canvas = memo(function Canvas({ picture, pane }: { picture: Picture; pane: Size }): ReactNode {
   const { layout } = picture;
   const flow = useReactFlow();
   const camera = useCamera(picture, pane);
@@ -155,4 +158,4 @@ export function Canvas({ picture, pane }: { picture: Picture; pane: Size }): Rea
       </div>
     </ContextMenu>
   );
-}
+});
