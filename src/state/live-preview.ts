@@ -31,6 +31,7 @@ export interface LivePreview {
 export const useLivePreview = create<LivePreview>(() => ({}));
 
 let attempt: { survey: Survey; id: string; controller: AbortController } | undefined;
+let editedAt = 0;
 
 /** Rules are checked, not previewed. */
 export function hasRows(node: Node): boolean {
@@ -97,9 +98,12 @@ function follow(): void {
 
   const controller = new AbortController();
   attempt = { survey, id: node.id, controller };
-  const timer = setTimeout(() => void compute(survey, node, controller.signal), isAnother ? 0 : DEBOUNCE_MS);
+  // The pause counts from the keystroke, so the survey of a large project is made within it.
+  const wait = isAnother ? 0 : editedAt + DEBOUNCE_MS - performance.now();
+  const timer = setTimeout(() => void compute(survey, node, controller.signal), wait);
   controller.signal.addEventListener('abort', () => clearTimeout(timer));
 }
 
+useProject.subscribe(({ files }, before) => files === before.files || (editedAt = performance.now()));
 for (const store of [useProject, useView, useRun]) store.subscribe(follow);
 follow();

@@ -1,12 +1,19 @@
 /** A node's status as the graph, the file tree and the preview all show it: the plan, with the run laid over it. */
-import { useShallow } from 'zustand/shallow';
-import type { NodeStatus, Survey } from '../core/plan/model';
+import type { NodePlan, NodeStatus, Survey } from '../core/plan/model';
+import type { Node } from '../core/project/model';
 import type { NodeRecord } from '../core/store/manifest';
-import { useProject } from './project';
+import { allNodes, useProject } from './project';
 import { useRun } from './run';
 import type { NodeProgress } from './run-progress';
 
-export interface NodeState {
+/** What a survey says of one node. A draft has no plan. */
+interface Surveyed {
+  node?: Node;
+  plan?: NodePlan;
+  record?: NodeRecord;
+}
+
+export interface NodeState extends Surveyed {
   status: NodeStatus | 'running' | 'draft';
   /** Why it is not fresh, or what it is doing. */
   reason?: string;
@@ -14,28 +21,42 @@ export interface NodeState {
   record?: NodeRecord;
 }
 
-function plannedState(survey: Survey | undefined, id: string): NodeState {
-  const plan = survey?.plan.nodes.get(id);
-  return { status: plan?.status ?? 'draft', reason: plan?.reason, record: survey?.records[id] };
+let latest: { survey?: Survey; byId: ReadonlyMap<string, Surveyed & { planText?: string }> } = { byId: new Map() };
+
+/** The same object for as long as surveys say the same, so that a keystroke redraws only the nodes it changes. */
+function surveyed(survey: Survey | undefined, id: string): Surveyed | undefined {
+  if (survey !== latest.survey) {
+    const entries = allNodes(survey).map((node) => {
+      const [plan, record, before] = [
+        survey?.plan.nodes.get(node.id),
+        survey?.records[node.id],
+        latest.byId.get(node.id),
+      ];
+      const planText = JSON.stringify(plan);
+      const isSame = before?.node === node && before.record === record && before.planText === planText;
+      return [node.id, isSame ? before : { node, plan, record, planText }] as const;
+    });
+    latest = { survey, byId: new Map(entries) };
+  }
+  return latest.byId.get(id);
 }
 
-function withProgress(planned: NodeState, progress: NodeProgress | undefined): NodeState {
-  if (!progress) return planned;
-  const record = progress.record ?? planned.record;
-  if (progress.phase === 'running') return { status: 'running', reason: progress.label ?? progress.reason, record };
-  if (progress.phase === 'computed') return { status: 'running', reason: 'Storing the rows', record };
-  if (progress.report?.status === 'failed')
-    return { status: 'failed', reason: record?.failure?.diagnostic.cause, record };
-  return { ...planned, record };
+function stateOf({ node, plan, record: stored }: Surveyed = {}, progress?: NodeProgress): NodeState {
+  const record = progress?.record ?? stored;
+  const as = (status: NodeState['status'], reason?: string): NodeState => ({ node, plan, record, status, reason });
+  if (progress?.phase === 'running') return as('running', progress.label ?? progress.reason);
+  if (progress?.phase === 'computed') return as('running', 'Storing the rows');
+  if (progress?.report?.status === 'failed') return as('failed', record?.failure?.diagnostic.cause);
+  return as(plan?.status ?? 'draft', plan?.reason);
 }
 
 export function nodeState(survey: Survey | undefined, progress: NodeProgress | undefined, id: string): NodeState {
-  return withProgress(plannedState(survey, id), progress);
+  return stateOf(surveyed(survey, id), progress);
 }
 
 /** Draws its component again only when this node's state changes. */
 export function useNodeState(id: string): NodeState {
-  const planned = useProject(useShallow(({ survey }) => plannedState(survey, id)));
+  const planned = useProject(({ survey }) => surveyed(survey, id));
   const progress = useRun(({ nodes }) => nodes.get(id));
-  return withProgress(planned, progress);
+  return stateOf(planned, progress);
 }

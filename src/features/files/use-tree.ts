@@ -1,5 +1,4 @@
 import { useMemo, useState, type KeyboardEvent } from 'react';
-import { useShallow } from 'zustand/shallow';
 import { useProject } from '../../state/project';
 import { openFile, useView } from '../../state/view';
 import { fileAction } from './menus';
@@ -15,11 +14,13 @@ export interface Tree {
 }
 
 export function useTree(): Tree {
-  const paths = useProject(useShallow(({ files }) => [...files.keys()]));
+  const files = useProject((state) => state.files);
+  // As text, so that typing in a file does not sort the tree again.
+  const paths = useMemo(() => JSON.stringify([...files.keys()]), [files]);
   const shown = useView((view) => view.openFile);
   const [closed, setClosed] = useState<ReadonlySet<string>>(new Set());
   const [activePath, setActivePath] = useState(shown);
-  const rows = useMemo(() => treeRows(paths, closed), [paths, closed]);
+  const rows = useMemo(() => treeRows(JSON.parse(paths) as string[], closed), [paths, closed]);
 
   // A file that is opened from elsewhere comes into sight.
   const [lastShown, setLastShown] = useState(shown);

@@ -7,7 +7,6 @@ import { useJoinWarnings } from '../../state/join-warnings';
 import { useLineage } from '../../state/lineage';
 import { useNodeState } from '../../state/node-state';
 import { togglePick, usePick, type PickState } from '../../state/pick';
-import { findNode, useProject } from '../../state/project';
 import { useRun } from '../../state/run';
 import { showNode, useView } from '../../state/view';
 import { STATUSES, StatusIcon } from '../../ui/StatusIcon';
@@ -85,10 +84,8 @@ function Face({ node, description, pick, step }: FaceProps): ReactNode {
 }
 
 function Card({ id, data, isConnectable, positionAbsoluteX: x, positionAbsoluteY: y }: NodeProps<CardNode>): ReactNode {
-  const node = useProject(({ survey }) => findNode(survey, id));
-  // As text, because each survey makes new plans and most of them say the same as before.
-  const planText = useProject(({ survey }) => JSON.stringify(survey?.plan.nodes.get(id)));
   const state = useNodeState(id);
+  const { node, plan } = state;
   const joinWarnings = useJoinWarnings((warnings) => warnings[id]);
   const isSelected = useView(({ selectedNode }) => selectedNode === id);
   const pick = usePick((picking) => pickOf(picking, id));
@@ -96,11 +93,11 @@ function Card({ id, data, isConnectable, positionAbsoluteX: x, positionAbsoluteY
   const isLegible = useIsLegible({ x, y }, data.isLarge);
   if (!node) return null;
 
-  const description = describeNode(node, state, planText && JSON.parse(planText), joinWarnings);
+  const description = describeNode(node, state, plan, joinWarnings);
   const { kind, look, word, detail, flags } = description;
   const isAsking = pick !== undefined;
   const colours = { '--kind': `var(${kind.token})`, '--status': isAsking ? undefined : STATUSES[look].color };
-  const canConnect = isConnectable && hasReaders(node);
+  const canConnect = isConnectable && isLegible && hasReaders(node);
   const isDown = data.direction === 'down';
   return (
     <>

@@ -1,7 +1,7 @@
-import { useState } from 'react';
+import { useMemo, useState } from 'react';
 import { withAncestors, withDescendants } from '../../core/graph/order';
 import type { Survey } from '../../core/plan/model';
-import { allNodes, useProject } from '../../state/project';
+import { allNodes, useSurvey } from '../../state/project';
 import { useGraphView } from './graph-view';
 import { adjust } from './layout/adjust';
 import { arrange } from './layout/arrange';
@@ -53,7 +53,8 @@ function draw(asked: Pick<Drawn, 'outline' | 'focus' | 'tidied'>, before: Drawn 
 
 /** Each picture is made from the one before, which is what keeps nodes where they were. */
 export function usePicture(pane: Size | undefined): Picture | undefined {
-  const outline = useProject(({ survey }) => outlineOf(survey));
+  const survey = useSurvey();
+  const outline = useMemo(() => outlineOf(survey), [survey]);
   const focus = useGraphView((view) => view.focus);
   const tidied = useGraphView((view) => view.tidied);
   const [drawn, setDrawn] = useState<Drawn>();
