@@ -4,7 +4,7 @@ import type { Page } from '@playwright/test';
 import { median, openBareDuckDb, report, scaled } from '../support/bench';
 import { ordersCsv } from '../support/orders';
 import { expect, test } from '../support/test';
-import { enter, node, seedProject, showTab, sourceYaml } from '../support/workbench';
+import { enter, node, openFile, seedProject, showTab, sourceYaml } from '../support/workbench';
 
 /** About 100 MB of orders. */
 const ROWS = scaled(1_750_000);
@@ -16,11 +16,13 @@ interface Load {
   progressSteps: number;
 }
 
-/** Times a source from the click on it to its rows in the grid, with the engine started. Nothing is stored. */
+/** Times a source from the click on it to its rows in the grid, with the engine and the editor started. Nothing is stored. */
 async function timeLoad(page: Page, path: string, rows: number): Promise<Load> {
   const file = `data/in.${path.split('.').at(-1)}`;
   const yaml = sourceYaml('big', file).replace('source: csv', `source: ${file.split('.').at(-1)}`);
   await seedProject(page, { [file]: { path }, 'seeknal/big.yml': yaml }, `load ${Math.random()}`);
+  await openFile(page, 'seeknal_project.yml');
+  await page.locator('.monaco-editor').waitFor();
   await enter(page, 'SELECT 1');
   await showTab(page, 'Preview');
   await expect(node(page, 'source.big')).toHaveAttribute('data-status', 'stale');
