@@ -3,6 +3,7 @@ import type { Page } from '@playwright/test';
 import {
   codeBlock,
   editorText,
+  expectAccessibleInBothThemes,
   expectFigures,
   expectPassed,
   expectStep,
@@ -15,7 +16,7 @@ import {
   simulate,
 } from './support/lesson';
 import { expect, test } from './support/test';
-import { expectAccessible, expectStatuses, node, run, setEditorText } from './support/workbench';
+import { expectStatuses, node, run, setEditorText } from './support/workbench';
 
 test.slow();
 
@@ -42,13 +43,13 @@ test('a learner finishes "Incremental models" from its text', async ({ page }) =
   await edit(page, 'daily_revenue', (text) =>
     text.replace('order_date,', 'order_date, sum(revenue) AS total_revenue,'),
   );
-  await play(page);
+  await page.getByRole('button', { name: 'Apply', exact: true }).click();
+  await expect(node(page, 'transform.daily_revenue')).toBeVisible();
+  await run(page);
 
   await goOnTo(page, 'Corrections arrive');
   await play(page);
-  await edit(page, 'draft_source_orders_updates', (text) =>
-    text.replace(/^table:.*/m, 'table: data/orders_updates.csv'),
-  );
+  await expect(node(page, 'draft.source.orders_updates')).toBeVisible();
   await play(page, 1);
 
   await goOnTo(page, 'A missing dependency');
@@ -61,8 +62,7 @@ test('a learner finishes "Incremental models" from its text', async ({ page }) =
   await goOnTo(page, 'Duplicates after a merge');
   await press(page, 'Check');
   await expect(goals(page)).toContainText('ORD-004 appears twice.');
-  await expectAccessible(page);
-  const qualify = (await codeBlock(page)).replace('___', 'order_id').replace(/^(?=.)/gm, '  ');
+  const qualify = (await codeBlock(page)).replace('___', 'order_id');
   await edit(page, 'orders_merged', (text) => text + qualify);
   await run(page);
 
@@ -163,7 +163,7 @@ test('a learner finishes "Backfills and late data" from its text', async ({ page
   await run(page);
 
   await goOnTo(page, 'On your own: the late tower');
-  await edit(page, 'usage', (text) => text.replace('0 hours', '1 day'));
+  await edit(page, 'usage', (text) => text.replace('0 hours', '6 hours'));
   await run(page);
 
   await goOnTo(page, 'Quick check');
@@ -172,7 +172,7 @@ test('a learner finishes "Backfills and late data" from its text', async ({ page
   await press(page, 'Replace the slice');
 
   await goOnTo(page, 'Break it yourself');
-  await expectAccessible(page);
+  await expectAccessibleInBothThemes(page);
   await simulate(page, 'Delay');
   for (let day = 0; day < 4; day += 1) await simulate(page, 'Next day');
   await run(page);

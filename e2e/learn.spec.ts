@@ -6,24 +6,22 @@ import { strToU8, zipSync } from 'fflate';
 import {
   applySolution,
   chapterMenu,
+  downloadZip,
   editorText,
+  expectAccessibleInBothThemes,
+  expectFigures,
   expectPassed,
   expectStep,
   goals,
   goOnTo,
   lesson,
+  play,
+  predict,
   press,
+  simulate,
 } from './support/lesson';
 import { expect, test } from './support/test';
-import {
-  expectAccessible,
-  expectStatuses,
-  node,
-  run,
-  seedProject,
-  setEditorText,
-  transformYaml,
-} from './support/workbench';
+import { enter, expectStatuses, node, run, seedProject, setEditorText, transformYaml } from './support/workbench';
 
 async function tabTo(page: Page, target: Locator, key = 'Tab') {
   await expect(target).toBeVisible();
@@ -42,13 +40,19 @@ test('a chapter keeps its own project and progress', async ({ page }) => {
     await expectStatuses(page, { 'transform.events_cleaned': 'fresh' });
   });
 
+  await test.step('SQL at the left edge is told to indent', async () => {
+    await setEditorText(page, `${transformYaml('events_cleaned', 'FROM sales_events')}WHERE quantity > 0\n`);
+    await run(page);
+    await expect(goals(page)).toContainText('every line of SQL needs at least two');
+  });
+
   await test.step('typed-in rows are not accepted', async () => {
     const rows = `FROM (VALUES ('EVT-001', 'PRD-001', 2, '2026-01-15', 'harbour'), ('EVT-002', 'PRD-002', 3, '2026-01-11', 'old town'),
       ('EVT-004', 'PRD-999', 2, '2026-01-12', 'station'), ('EVT-005', 'PRD-003', 4, '2026-01-13', 'station'),
       ('EVT-006', 'PRD-004', 6, '2026-01-14', 'old town')) AS t(event_id, product_id, quantity, sale_date, region)`;
     await setEditorText(page, transformYaml('events_cleaned', rows));
     await run(page);
-    await expect(goals(page)).toContainText('The rows are right here, but not on a second data set.');
+    await expect(goals(page)).toContainText('The rows are right with these files, but not on a second data set');
   });
 
   await test.step('hints come one at a time, and the solution is a diff', async () => {
@@ -57,7 +61,6 @@ test('a chapter keeps its own project and progress', async ({ page }) => {
     await press(page, 'Solution');
     await expect(page.getByRole('dialog').locator('ins').filter({ hasText: 'QUALIFY' })).toBeVisible();
     await expect(page.getByRole('dialog').locator('del').filter({ hasText: 'VALUES' })).toBeVisible();
-    await expectAccessible(page);
     await page.keyboard.press('Escape');
   });
 
@@ -88,6 +91,7 @@ test('a chapter keeps its own project and progress', async ({ page }) => {
   await test.step('it can be kept as a project and reset, and other projects stay as they were', async () => {
     await chapterMenu(page, 'Keep as a project');
     await expect(page.getByText('is now a project of your own').first()).toBeVisible();
+    await expectStatuses(page, { 'transform.events_cleaned': 'fresh', 'transform.sales_enriched': 'stale' });
     await page.goto('./#/learn/transformations');
     await chapterMenu(page, 'Reset this chapter');
     await page.getByRole('button', { name: 'Reset', exact: true }).click();
@@ -100,6 +104,61 @@ test('a chapter keeps its own project and progress', async ({ page }) => {
     await expect(node(page, 'transform.mine')).toBeVisible();
     await expect(page.locator('[data-node]')).toHaveCount(1);
   });
+});
+
+test('a learner who goes wrong is helped to the end of the step, in both themes', async ({ page }) => {
+  await page.goto('./#/learn/file-sources/change-a-file');
+  await expectStep(page, 'Change a file');
+
+  await test.step('a wrong prediction is explained, and the hint is about the question', async () => {
+    await predict(page, ['source.sales_events']);
+    await expect(goals(page)).toContainText('Not sales_events. It reads a file of its own');
+    await press(page, 'Hint');
+    await expect(lesson(page).getByRole('note')).toContainText('Each source reads one file');
+    await expect(lesson(page).getByRole('button', { name: 'Hint' })).toBeFocused();
+    await expectAccessibleInBothThemes(page);
+  });
+
+  await test.step('the next goal has hints of its own', async () => {
+    await predict(page, ['source.sales_events', 'source.products']);
+    await expect(lesson(page).getByRole('note')).toHaveCount(0);
+    await press(page, 'Hint');
+    await expect(lesson(page).getByRole('note')).toContainText('Change 7.75');
+    await press(page, 'Solution');
+    await expect(page.getByRole('dialog').locator('ins')).toContainText('8.25');
+    await expectAccessibleInBothThemes(page);
+    await page.keyboard.press('Escape');
+  });
+
+  await test.step('a mistake that the solution cannot mend leads to a restart', async () => {
+    await setEditorText(page, (await editorText(page, 'products.csv')).replace('7.75', '8.25'));
+    await enter(page, 'run --all');
+    await expect(goals(page)).toContainText('sales_events and sales_snapshot also ran');
+    await expectAccessibleInBothThemes(page);
+    await press(page, 'Solution');
+    await page.getByRole('button', { name: 'Apply the solution' }).click();
+    await page.getByRole('button', { name: 'Restart and solve' }).click();
+    await expectPassed(page);
+  });
+
+  await test.step('the simulator goes no further than the solution needs', async () => {
+    await page.goto('./#/learn/backfills-and-late-data');
+    await expectStep(page, 'Everything, every morning');
+    await simulate(page, 'Next day');
+    await expectFigures(page, ['3,436', '3,737', '11 Oct']);
+    await expectAccessibleInBothThemes(page);
+    await applySolution(page);
+  });
+});
+
+test('the last step is passed by downloading the project', async ({ page }) => {
+  await page.goto('./#/learn/environments/command-line');
+  await expectStep(page, 'Leave the browser');
+  await press(page, 'Nothing runs, and it succeeds');
+  await play(page);
+  await expect(goals(page)).toContainText('has not been downloaded');
+  await downloadZip(page);
+  await expectPassed(page);
 });
 
 const STEP = `---
@@ -134,12 +193,12 @@ function zipOf(files: Record<string, string>) {
 test("a teacher's chapter loads from a zip or a link", async ({ page, guard }) => {
   await page.goto('./#/learn');
 
-  await test.step('a malformed one is refused, naming the file and line', async () => {
+  await test.step('a malformed one is refused in the catalog, naming the file and line', async () => {
     await page
       .getByLabel('Chapter zip')
       .setInputFiles(zipOf({ ...BIRDS, 'steps/1-count.md': STEP.replace('[[2]]', '2') }));
     await expect(page.getByRole('alert')).toContainText('steps/1-count.md:7: gives');
-    await expectAccessible(page);
+    await expectAccessibleInBothThemes(page);
   });
 
   await test.step('its Markdown is only text', async () => {

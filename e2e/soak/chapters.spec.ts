@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { unzipSync } from 'fflate';
-import { applySolution, expectStep, lesson, press } from '../support/lesson';
+import { applySolution, downloadZip, expectStep, lesson, press } from '../support/lesson';
 import { expect, test } from '../support/test';
 
 const FOLDER = 'src/chapters';
@@ -27,11 +27,7 @@ for (const folder of readdirSync(FOLDER).filter((name) => /^\d/.test(name))) {
     if (!folder.endsWith('environments')) return;
 
     await test.step('its export runs from the command line', async () => {
-      const downloading = page.waitForEvent('download');
-      await page.getByRole('button', { name: /^Project:/ }).click();
-      await page.getByRole('menuitem', { name: 'Share or export' }).click();
-      await page.getByRole('button', { name: 'Download zip' }).click();
-      for (const [path, bytes] of Object.entries(unzipSync(readFileSync(await (await downloading).path())))) {
+      for (const [path, bytes] of Object.entries(unzipSync(readFileSync(await downloadZip(page))))) {
         mkdirSync(dirname(join(outputDir, path)), { recursive: true });
         writeFileSync(join(outputDir, path), bytes);
       }

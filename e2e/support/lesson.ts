@@ -1,6 +1,6 @@
 /** What a learner does beside a lesson. */
 import { expect, type Page } from '@playwright/test';
-import { node } from './workbench';
+import { expectAccessible, node } from './workbench';
 
 export function lesson(page: Page) {
   return page.getByRole('region', { name: 'Lesson', exact: true });
@@ -68,6 +68,25 @@ export async function applySolution(page: Page) {
   await press(page, 'Solution');
   await page.getByRole('button', { name: 'Apply the solution' }).click();
   await expectPassed(page);
+}
+
+export async function expectAccessibleInBothThemes(page: Page) {
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme);
+    await expectAccessible(page);
+  }
+}
+
+/** Downloads the project's zip, and gives its path. */
+export async function downloadZip(page: Page) {
+  const downloading = page.waitForEvent('download');
+  await page.getByRole('button', { name: /^Project:/ }).click();
+  await page.getByRole('menuitem', { name: 'Share or export' }).click();
+  await page.getByRole('button', { name: 'Download zip' }).click();
+  const path = await (await downloading).path();
+  await page.getByRole('dialog').getByRole('button', { name: 'Close' }).click();
+  return path;
 }
 
 function editor(page: Page) {

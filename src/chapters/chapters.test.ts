@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { gradeStep } from '../core/learn/check';
 import { checkAnswer, rightAnswer } from '../core/learn/check-answers';
-import { isQuestion, newAttempt, withCommand } from '../core/learn/model';
+import { hintsFor, isQuestion, newAttempt, withCommand } from '../core/learn/model';
 import { perform, startChapter } from '../core/learn/play';
 import { readChapter } from '../core/learn/read-chapter';
 import { headCommit } from '../core/learn/runs';
@@ -10,6 +10,8 @@ import { forkStage, testStage } from '../testing/stage';
 import { hasPandas } from '../testing/wheels';
 import { BUILT_IN } from '.';
 
+/** What the page notes when the project's zip is saved. */
+const DOWNLOAD = 'save project.zip';
 const DAILY =
   'SELECT total_orders, round(total_revenue, 2), total_items, flagged_orders FROM transform_daily_revenue ORDER BY order_date';
 /** Figures that the lessons quote. A `rows` check only compares with the solution, so it would not notice them drift. */
@@ -40,8 +42,8 @@ describe.each([...BUILT_IN])('%s', (key, files) => {
       await perform(stage, step.setup);
       const since = await headCommit(stage.workspace);
       const answers = step.checks.map((check) => (isQuestion(check) ? rightAnswer(check) : []));
-      const grade = async (on, actions) => {
-        let attempt = { ...newAttempt(since), answers };
+      const grade = async (on, actions, commands = []) => {
+        let attempt = { ...newAttempt(since), answers, commands };
         const run = async (line) => {
           const report = await on.run(line);
           attempt = withCommand(attempt, line, report);
@@ -49,10 +51,14 @@ describe.each([...BUILT_IN])('%s', (key, files) => {
         };
         const watched = new Proxy(on, { get: (target, key) => (key === 'run' ? run : target[key]) });
         await perform(watched, actions);
-        return (await gradeStep(on, step, attempt)).miss?.message;
+        return (await gradeStep(on, step, attempt)).miss?.message.replaceAll('`', '');
       };
 
-      expect(step.hints).not.toEqual([]);
+      for (const check of step.checks) expect(hintsFor(step, check), `a hint for "${check.goal}"`).not.toEqual([]);
+      // A lesson's SQL is pasted into YAML, where a line at the left edge ends the query.
+      for (const [, sql] of step.lesson.matchAll(/```sql\n([^`]*)\n```/g)) expect(sql).not.toMatch(/^\S/m);
+      // The learner may have pressed Next day already.
+      for (const action of step.solution) if (action.simulate === 'next-day') expect(action.day).toBeDefined();
       expect((await gradeStep(stage, step, newAttempt(since))).met).toBeLessThan(step.checks.length);
       for (const check of step.checks.filter(isQuestion)) {
         if (check.type === 'choices') {
@@ -73,7 +79,7 @@ describe.each([...BUILT_IN])('%s', (key, files) => {
       if (!step.checks.every(isQuestion)) {
         failures.push(await grade(stage, []), await grade(await forkStage(stage), step.wrong!.do));
       }
-      expect(await grade(stage, step.solution)).toBeUndefined();
+      expect(await grade(stage, step.solution, [DOWNLOAD])).toBeUndefined();
       const [sql, figures] = CHECKPOINTS[`${key}/${step.id}`] ?? [];
       if (sql) expect((await stage.run(sql)).table?.rows.map((row) => row.join(' ')).join(', ')).toBe(figures);
       if (failures.length > 0)

@@ -1,6 +1,6 @@
-import { splitId } from '../project/names';
 import type { CheckOf } from './format';
 import { unfinished, wrong, type Answer, type Miss } from './model';
+import { named } from './wording';
 
 export function rightAnswer(check: CheckOf<'predict' | 'choices'>): Answer {
   if (check.type === 'predict') return check.predict;
@@ -12,7 +12,7 @@ function checkPrediction({ predict, why }: CheckOf<'predict'>, picked: Answer | 
   const extra = picked.find((id) => !predict.includes(id));
   const id = extra ?? predict.find((right) => !picked.includes(right));
   if (id === undefined) return undefined;
-  return wrong(`${extra ? 'Not' : 'You left out'} \`${splitId(id)[1]}\`. ${why[id] ?? ''}`.trim());
+  return wrong(`${extra ? 'Not' : 'You left out'} ${named(id)}. ${why[id] ?? ''}`.trim());
 }
 
 function checkChoice({ choices }: CheckOf<'choices'>, answer: Answer | undefined): Miss | undefined {

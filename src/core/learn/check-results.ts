@@ -16,12 +16,15 @@ import { unfinished, wrong, type FileMap, type Miss } from './model';
 import { headCommit } from './runs';
 import { dayColumnOf, simulatorOf } from './simulator';
 import { rowsOf, trialOf, withRecord } from './trial';
+import { code, mistakeIn, named } from './wording';
 
 export function missingNode({ project }: Survey, id: string): Miss {
   const draft = project.drafts.find((each) => each.id === `draft.${id}`);
-  if (draft) return unfinished(`${id} is still a draft. Add it to the pipeline with \`apply ${draft.file}\`.`);
+  if (draft) return unfinished(`${named(id)} is still a draft. When it is right, press Apply above the editor.`);
   const near = closest(id, project.nodes.keys(), 2);
-  return unfinished(`There is no node ${id} yet.${near ? ` There is a ${near}: is that a slip in its name?` : ''}`);
+  return unfinished(
+    `There is no node ${named(id)} yet.${near ? ` There is a ${named(near)}: is that a slip in its name?` : ''}`,
+  );
 }
 
 /** Why the node's stored result cannot be judged, if it cannot. */
@@ -30,11 +33,9 @@ function notBuilt(current: Survey, id: string, remedy = 'Press Run.'): Miss | un
   if (!plan) return missingNode(current, id);
   if (plan.status === 'fresh') return undefined;
   const error = plan.diagnostics.find(({ severity }) => severity === 'error');
-  if (error) return wrong(`${id} fails at line ${error.line}: ${error.cause}`);
-  if (plan.status !== 'stale') return wrong(`${id} cannot run: ${plan.reason}.`);
-  return unfinished(
-    current.records[id] ? `${id} is stale: ${plan.reason}. ${remedy}` : `${id} has not run yet. ${remedy}`,
-  );
+  if (error) return wrong(mistakeIn(id, error));
+  if (plan.status !== 'stale') return wrong(`${named(id)} cannot run: ${plan.reason}.`);
+  return unfinished(`${named(id)} ${current.records[id] ? 'is stale' : 'has not run yet'}. ${remedy}`);
 }
 
 /** The solution's nodes over the learner's data, which the learner is free to have changed. */
@@ -59,7 +60,7 @@ export async function checkRows(
   if (here) return wrong(here);
   for (const { when, files } of [{ when: 'on a second data set', files: chapter.second }, ...trials]) {
     const there = await difference(trialOf(workspace, files), files);
-    if (there) return wrong(`The rows are right here, but not ${when}. ${there}`);
+    if (there) return wrong(`The rows are right with these files, but not ${when}:\n${there}`);
   }
   return undefined;
 }
@@ -71,12 +72,14 @@ export async function checkQuery(
   const workspace = check.env ? { ...stage.workspace, head: headNamed(check.env) } : stage.workspace;
   const current = check.env ? await survey(workspace) : production;
   if (check.env && !(await headCommit(workspace)))
-    return unfinished(`The environment ${check.env} has no results yet.`);
+    return unfinished(`The environment ${code(check.env)} has no results yet.`);
   const words = check.query.split(/\W+/);
   const read = check.allow_stale
     ? []
     : [...current.project.nodes.keys()].filter((id) => words.includes(tableNameOf(id)));
-  const miss = read.map((id) => notBuilt(current, id, check.env && `Plan and apply ${check.env} again.`)).find(Boolean);
+  const miss = read
+    .map((id) => notBuilt(current, id, check.env && `Plan and apply ${code(check.env)} again.`))
+    .find(Boolean);
   if (miss) return miss;
   const got = await rowsOf(workspace, { sql: check.query });
   const difference = compareRows(got, { columns: got.columns, rows: check.gives }, check.key);
@@ -90,7 +93,7 @@ export async function checkGap({ stage, survey: current }: Checking, check: Chec
   const { days } = await gapOf(stage.workspace, simulator.node, dayColumnOf(simulator));
   if (days.join() === check.gap.join()) return undefined;
   if (days.length === 0) return unfinished('The table equals a full load, so there is no gap to see yet.');
-  return wrong(`The table differs from a full load on ${listOf(days, 3)}.`);
+  return wrong(`The table differs from a full load on ${listOf(days.map(code), 3)}.`);
 }
 
 const VERDICTS = { pass: 'passes', warn: 'warns', fail: 'fails' };
@@ -116,8 +119,8 @@ export async function checkRule(
   const fails = current.plan.nodes.get(id)?.status === 'failed' && record?.failure?.diagnostic.code === BROKEN_RULE;
   const outcome = fails ? 'fail' : record?.verdict?.outcome;
   const miss = fails ? undefined : notBuilt(current, id);
-  if (miss || !outcome) return miss ?? wrong(`${id} gives no verdict.`);
-  if (outcome !== verdict) return wrong(`${id} ${VERDICTS[outcome]}, but here it should ${verdict}.`);
+  if (miss || !outcome) return miss ?? wrong(`${named(id)} gives no verdict.`);
+  if (outcome !== verdict) return wrong(`${named(id)} ${VERDICTS[outcome]} on this data, but it should ${verdict}.`);
   for (const { when, files } of trials) {
     const [got, wanted] = [
       await verdictOf(trialOf(stage.workspace, files), id),

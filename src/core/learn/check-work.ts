@@ -8,6 +8,7 @@ import type { CheckOf } from './format';
 import { unfinished, wrong, type Miss } from './model';
 import { runsSince } from './runs';
 import { appendedRows } from './simulator';
+import { code, mistakeIn, named } from './wording';
 
 const STRATEGIES = { replace: 'replaces its slices', merge: 'merges by key', append: 'appends, in the simulator' };
 
@@ -19,18 +20,20 @@ export function checkNode(
   if (!node) return missingNode(survey, id);
   const absent = inputs.filter((input) => !node.inputs.includes(input));
   const error = node.diagnostics.find(({ severity }) => severity === 'error');
-  if (absent.length > 0) return unfinished(`The inputs of ${id} lack ${listOf(absent)}.`);
-  if (error) return wrong(`${id} has a mistake at line ${error.line}: ${error.cause}`);
+  // A file that does not parse has no inputs at all.
+  if (absent.length > 0 && error?.code !== 'yaml')
+    return unfinished(`The inputs of ${named(id)} lack ${listOf(absent.map(code))}.`);
+  if (error) return wrong(mistakeIn(id, error));
   if (!strategy && !lookback) return undefined;
 
   const incremental = node.body.type === 'sql' && node.body.incremental;
-  if (!incremental) return unfinished(`${id} is not incremental yet.`);
+  if (!incremental) return unfinished(`${named(id)} is not incremental yet.`);
   const has = stage.simulation?.appending ? 'append' : incremental.uniqueKey.length > 0 ? 'merge' : 'replace';
-  if (strategy && has !== strategy) return unfinished(`${id} still ${STRATEGIES[has]}.`);
+  if (strategy && has !== strategy) return unfinished(`${named(id)} still ${STRATEGIES[has]}.`);
   const [least = '0', leastUnit = 'day'] = lookback?.replace(/s$/, '').split(' ') ?? [];
   const { amount, unit } = incremental.lookback;
   if (shift(0, amount, unit) >= shift(0, Number(least), leastUnit as Duration['unit'])) return undefined;
-  return unfinished(`${id} looks back ${count(amount, unit)}, which does not reach the late rows.`);
+  return unfinished(`${named(id)} looks back ${count(amount, unit)}, which does not reach the late rows.`);
 }
 
 export async function checkRan({ stage, attempt }: Checking, { ran }: CheckOf<'ran'>): Promise<Miss | undefined> {
@@ -39,9 +42,13 @@ export async function checkRan({ stage, attempt }: Checking, { ran }: CheckOf<'r
   const [last] = runs;
   if (!last) return unfinished('No node has run in this step yet.');
   const extra = last.filter((id) => !ran.includes(id));
-  const what =
-    extra.length > 0 ? `${listOf(extra)} also ran` : `${listOf(ran.filter((id) => !last.includes(id)))} did not run`;
-  return wrong(`In the last run, ${what}. Restart the step from its menu to try again.`);
+  const absent = ran.filter((id) => !last.includes(id));
+  const what = extra.length > 0 ? `${listOf(extra.map(named))} also ran` : `${listOf(absent.map(named))} did not run`;
+  return wrong(`In the last run, ${what}. To try again, choose Restart this step in the menu above.`);
+}
+
+function spanOf(days: readonly string[]): string {
+  return [...new Set([...days.slice(0, 1), ...days.slice(-1)])].map(code).join(' to ');
 }
 
 export async function checkLoaded(
@@ -55,9 +62,8 @@ export async function checkLoaded(
   const length = (parseDay(to) - parseDay(from)) / DAY + 1;
   if (loads.some((days) => days[0] === from && days.at(-1) === to && days.length === length)) return undefined;
   const [last] = loads;
-  if (!last) return unfinished(`${id} has loaded nothing in this step yet.`);
-  const span = last.length > 1 ? `${last[0]} to ${last.at(-1)}` : last[0];
-  return wrong(`The last run loaded ${span} (${count(last.length, 'day')}), and not ${from} to ${to}.`);
+  if (!last) return unfinished(`${named(id)} has loaded nothing in this step yet.`);
+  return wrong(`The last run loaded ${spanOf(last)} (${count(last.length, 'day')}), and not ${spanOf([from, to])}.`);
 }
 
 export function checkDid({ attempt }: Checking, { did }: CheckOf<'did'>): Miss | undefined {
@@ -65,7 +71,13 @@ export function checkDid({ attempt }: Checking, { did }: CheckOf<'did'>): Miss |
     const words = line.split(/[\s=]+/);
     return did.split(' ').every((word) => words.includes(word));
   });
-  return isDone ? undefined : unfinished(`This step has not seen \`${did}\` yet.`);
+  return isDone ? undefined : unfinished(`You have not used ${code(did)} in this step yet.`);
+}
+
+/** The page saves a download as a task, which is noted like a command. */
+export function checkExported({ attempt }: Checking): Miss | undefined {
+  const isDone = attempt.commands.some((line) => /^save .*(?<! script)\.zip$/.test(line));
+  return isDone ? undefined : unfinished("The project's zip has not been downloaded in this step yet.");
 }
 
 export async function checkAppended({ stage }: Checking, { appended }: CheckOf<'appended'>): Promise<Miss | undefined> {
@@ -80,6 +92,6 @@ export function checkPublished(
   { published }: CheckOf<'published'>,
 ): Miss | undefined {
   if (tables.includes(published)) return undefined;
-  if (tables.length > 0) return wrong(`The run wrote ${listOf(tables)}, and not ${published}.`);
-  return unfinished(`No run has written the table ${published} yet.`);
+  if (tables.length > 0) return wrong(`The run wrote ${listOf(tables.map(code))}, and not ${code(published)}.`);
+  return unfinished(`No run has written the table ${code(published)} yet.`);
 }

@@ -4,7 +4,7 @@ import type { Survey } from '../plan/model';
 import { survey } from '../plan/survey';
 import { checkAnswer } from './check-answers';
 import { checkGap, checkQuery, checkRows, checkRule } from './check-results';
-import { checkAppended, checkDid, checkLoaded, checkNode, checkPublished, checkRan } from './check-work';
+import { checkAppended, checkDid, checkExported, checkLoaded, checkNode, checkPublished, checkRan } from './check-work';
 import type { Check } from './format';
 import { wrong, type Answer, type Attempt, type Grade, type Miss, type Stage, type Step } from './model';
 
@@ -35,6 +35,8 @@ async function missOf(checking: Checking, check: Check, answer: Answer | undefin
       return checkPublished(checking, check);
     case 'did':
       return checkDid(checking, check);
+    case 'exported':
+      return checkExported(checking);
     case 'appended':
       return checkAppended(checking, check);
     case 'predict':

@@ -15,22 +15,22 @@ it('accepts any order of rows and columns, extra columns, and another type of nu
 });
 
 it.each([
-  [[['A', '0.3']], 'B is missing.'],
-  [[...WANTED.rows, ['B', '6.0']], 'B appears twice.'],
-  [[...WANTED.rows, [null, '1.0']], 'id NULL should not be there.'],
+  [[['A', '0.3']], '`B` is missing.'],
+  [[...WANTED.rows, ['B', '6.0']], '`B` appears twice.'],
+  [[...WANTED.rows, [null, '1.0']], 'The row with id NULL should not be there.'],
   [
     [
       ['A', null],
       ['B', '5.0'],
     ],
-    'A has total NULL, but it should be 0.3.',
+    '`A` has total NULL, but it should be `0.3`.',
   ],
   [
     [
       ['C', '1'],
       ['D', '1'],
     ],
-    'A is missing. B is missing. 2 more rows differ.',
+    '`A` is missing. `B` is missing. 2 more rows differ.',
   ],
 ])('says what differs in %j', (rows, message) => {
   expect(compareRows({ ...WANTED, rows }, WANTED, ['id'])).toBe(message);
@@ -38,11 +38,13 @@ it.each([
 
 it('names a column that is missing, unless it is ignored', () => {
   const got = table('id', ['A'], ['B']);
-  expect(compareRows(got, WANTED, ['id'])).toBe('There is no column total yet.');
+  expect(compareRows(got, WANTED, ['id'])).toBe('There is no column `total` yet.');
   expect(compareRows(got, WANTED, ['id'], ['total'])).toBeUndefined();
 });
 
 it('tells text that only looks alike apart', () => {
-  expect(compareRows(table('code', ['1.0']), table('code', ['1.00']), [])).toContain('should be 1.00');
+  expect(compareRows(table('code', ['1.0']), table('code', ['1.00']), [])).toBe(
+    'The code is `1.0`, but it should be `1.00`.',
+  );
   expect(compareRows(table('id', ['NULL'], ['x']), table('id', [null], ['x']), ['id'])).toBeDefined();
 });

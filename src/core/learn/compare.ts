@@ -1,6 +1,7 @@
 /** Says in a learner's terms how a table differs from the right one. */
 import { findColumn, isNumeric, type Cell, type Column, type Rows } from '../table';
 import { count, listOf } from '../words';
+import { code } from './wording';
 
 const MOST_SHOWN = 2;
 // Sums of floats differ in their last digits with the order of the rows.
@@ -15,7 +16,7 @@ function comparable(cell: Cell, { type }: Column): Cell {
 
 function show(cell: Cell | undefined): string {
   if (cell === null || cell === undefined) return 'NULL';
-  return cell === '' || cell !== cell.trim() ? `"${cell}"` : cell;
+  return code(cell === '' || cell !== cell.trim() ? `"${cell}"` : cell);
 }
 
 function project({ columns, rows }: Rows, names: readonly string[]): Row[] {
@@ -57,7 +58,8 @@ function differenceOf(
   const [[gotRow], [wantedRow]] = [without(got, wanted), without(wanted, got)];
   if (!gotRow || !wantedRow) return undefined;
   const place = gotRow.findIndex((cell, i) => cell !== wantedRow[i]);
-  return `${label} has ${names[place]} ${show(gotRow[place])}, but it should be ${show(wantedRow[place])}.`;
+  const subject = label ? `${label} has ${names[place]}` : `The ${names[place]?.replaceAll('_', ' ')} is`;
+  return `${subject} ${show(gotRow[place])}, but it should be ${show(wantedRow[place])}.`;
 }
 
 /** Missing rows are told first, then extra ones: they are the likelier cause of the rest. */
@@ -74,18 +76,16 @@ export function compareRows(
 ): string | undefined {
   const names = wanted.columns.map(({ name }) => name).filter((name) => !ignore.includes(name));
   const absent = names.filter((name) => !findColumn(got.columns, name));
-  if (absent.length > 0) return `There is no column ${listOf(absent)} yet.`;
+  if (absent.length > 0) return `There is no column ${listOf(absent.map(code))} yet.`;
 
   const isOneRow = key.length === 0 && got.rows.length === 1 && wanted.rows.length === 1;
   const keyPlaces = names.flatMap((name, place) => (key.length === 0 || key.includes(name) ? [place] : []));
   function labelOf(row: Row): string {
-    if (isOneRow) return 'The result';
-    const parts = keyPlaces.map((place) => {
-      const cell = row[place] ?? null;
-      // A bare number or NULL would not say what it is.
-      return cell === null || !Number.isNaN(Number(cell)) ? `${names[place]} ${show(cell)}` : show(cell);
-    });
-    return parts.length > 1 ? `The row (${parts.join(', ')})` : parts.join('');
+    if (isOneRow) return '';
+    // A bare number or NULL would not say what it is.
+    const isBare = (place: number): boolean => !Number.isNaN(Number(row[place] ?? null));
+    const parts = keyPlaces.map((place) => (isBare(place) ? `${names[place]} ` : '') + show(row[place]));
+    return parts.length > 1 || keyPlaces.some(isBare) ? `The row with ${listOf(parts)}` : parts.join('');
   }
 
   const [gotGroups, wantedGroups] = [groupBy(project(got, names), labelOf), groupBy(project(wanted, names), labelOf)];

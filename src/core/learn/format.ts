@@ -22,7 +22,8 @@ export const ACTIONS = {
   forget: z.strictObject({ forget: z.literal('results') }),
 };
 
-const goal = { goal: text, advice: text.optional() };
+const hints = z.array(text).default([]);
+const goal = { goal: text, advice: text.optional(), hints };
 const cell = z.union([z.string(), z.number().transform(String), z.boolean().transform(String), z.null()]);
 const trials = z.array(z.strictObject({ when: text, files: z.record(path, z.string()) })).default([]);
 
@@ -51,6 +52,7 @@ export const CHECKS = {
   loaded: z.strictObject({ ...goal, loaded: id, from: day, to: day }),
   published: z.strictObject({ ...goal, published: text }),
   did: z.strictObject({ ...goal, did: text }),
+  exported: z.strictObject({ ...goal, exported: z.literal('zip') }),
   gap: z.strictObject({ ...goal, gap: z.array(day) }),
   appended: z.strictObject({ ...goal, appended: z.int().positive() }),
   predict: z.strictObject({ ...goal, predict: z.array(id), why: z.record(id, text).default({}) }),
@@ -80,7 +82,7 @@ const actions = z.array(oneOf(ACTIONS)).default([]);
 
 export const STEP = z.strictObject({
   open: path.optional(),
-  panel: z.enum(['preview', 'console', 'calendar']).default('preview'),
+  panel: z.enum(['preview', 'calendar', 'console', 'log']).default('preview'),
   optional: z.boolean().default(false),
   simulator: z
     .strictObject({
@@ -91,7 +93,7 @@ export const STEP = z.strictObject({
     .optional(),
   setup: actions,
   checks: z.array(oneOf(CHECKS)).min(1),
-  hints: z.array(text).default([]),
+  hints,
   solution: actions,
   wrong: z.strictObject({ do: actions, says: text }).optional(),
 });

@@ -94,6 +94,11 @@ export function isQuestion(check: Check): check is Extract<Check, { type: 'predi
   return check.type === 'predict' || check.type === 'choices';
 }
 
+/** A goal's own hints, or else those of its step. */
+export function hintsFor(step: Step, check: Check): readonly string[] {
+  return check.hints.length > 0 ? check.hints : step.hints;
+}
+
 export function unfinished(message: string): Miss {
   return { kind: 'unfinished', message };
 }

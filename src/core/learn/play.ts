@@ -1,11 +1,13 @@
 /** Carries out what a chapter's files describe: its start, and the actions of its steps. */
 import type { FileChanges } from '../library';
 import { survey } from '../plan/survey';
+import { isDraftFile } from '../project/paths';
 import { generateFiles } from './generate';
 import type { Action, Stage } from './model';
 import { arrivals, firstSimulation, simulated } from './simulator';
 
 const NODE_FILE = /^seeknal\/(\w+)s\/(\w+)\.(yml|py)$/;
+const DRAFT_FILE = /^draft_([a-z]+)_(\w+)\.(yml|py)$/;
 
 async function change({ workspace: { files } }: Stage, changes: FileChanges): Promise<void> {
   await Promise.all(
@@ -15,11 +17,17 @@ async function change({ workspace: { files } }: Stage, changes: FileChanges): Pr
   );
 }
 
-/** Where the learner keeps what the chapter has at `path`: its node may be in another file, or still a draft. */
+/** Where the learner keeps what the chapter has at `path`: its node may be elsewhere, still a draft, or applied. */
 export async function learnersFile({ workspace }: Stage, path: string): Promise<string> {
-  const [, kind, name] = NODE_FILE.exec(path) ?? [];
+  const [, kind, name] = NODE_FILE.exec(path) ?? DRAFT_FILE.exec(path) ?? [];
   const { nodes, drafts } = (await survey(workspace)).project;
-  return [...nodes.values(), ...drafts].find((node) => node.kind === kind && node.name === name)?.file ?? path;
+  const candidates = isDraftFile(path) ? [...drafts, ...nodes.values()] : [...nodes.values(), ...drafts];
+  return candidates.find((node) => node.kind === kind && node.name === name)?.file ?? path;
+}
+
+/** The file that a write or a removal takes away. A draft leaves the node of its name alone. */
+async function replacedFile(stage: Stage, path: string): Promise<string> {
+  return isDraftFile(path) ? path : learnersFile(stage, path);
 }
 
 async function forgetResults({ workspace: { store } }: Stage): Promise<void> {
@@ -31,9 +39,9 @@ async function forgetResults({ workspace: { store } }: Stage): Promise<void> {
 async function performOne(stage: Stage, action: Action): Promise<void> {
   switch (action.type) {
     case 'write':
-      return change(stage, { [await learnersFile(stage, action.write)]: null, [action.write]: action.text });
+      return change(stage, { [await replacedFile(stage, action.write)]: null, [action.write]: action.text });
     case 'remove':
-      return change(stage, { [await learnersFile(stage, action.remove)]: null });
+      return change(stage, { [await replacedFile(stage, action.remove)]: null });
     case 'run':
       // A command that fails is often the point of the step, and the graph shows it.
       return void (await stage.run(action.run));

@@ -82,7 +82,7 @@ function checkNeeds(step: WrittenStep, yaml: YamlFile, chapter: Omit<Chapter, 's
   if (types.includes('rows') && Object.keys(chapter.second).length === 0) {
     throw new UserError('A rows check needs a second data set, in the folder second/.', yaml.placeOf('checks'));
   }
-  if (step.solution.length === 0 && !step.checks.every(isQuestion)) {
+  if (step.solution.length === 0 && !step.checks.every((check) => isQuestion(check) || check.type === 'exported')) {
     throw new UserError('The step needs a solution.', yaml.placeOf('solution'));
   }
 }

@@ -1,6 +1,6 @@
 import { ArrowRight, FileCode, Lightbulb } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import { isQuestion, type Attempt } from '../../core/learn/model';
+import { hintsFor, isQuestion, type Attempt } from '../../core/learn/model';
 import { toastError } from '../../state/notices';
 import { useProject } from '../../state/project';
 import { navigate } from '../../state/route';
@@ -61,23 +61,26 @@ export function Exercise({
 }: StepProps & { attempt: Attempt; passed: boolean }): ReactNode {
   const grading = useGrading(shelved, step, attempt, passed);
   const hintsUsed = useProgress(shelved).steps[step.id]?.hints ?? 0;
-  const [hints, setHints] = useState(0);
+  const [revealed, setRevealed] = useState<readonly string[]>([]);
   const [showsSolution, setShowsSolution] = useState(false);
   const body = useRef<HTMLDivElement>(null);
   const { met, miss } = grading.grade;
   const current = step.checks[met];
+  const hints = current ? hintsFor(step, current) : [];
+  const nextHint = hints.find((hint) => !revealed.includes(hint));
   const message = grading.asked ? miss?.message : undefined;
-  const isUnderWay = passed || hints > 0 || message !== undefined || Object.keys(attempt.answers).length > 0;
+  const isUnderWay = passed || revealed.length > 0 || message !== undefined || Object.keys(attempt.answers).length > 0;
 
   useEffect(() => void showStep(shelved, step).catch(toastError), [shelved, step]);
   // What is new is always at the end: an answer, a hint, the next goal.
   useEffect(() => {
     if (isUnderWay) body.current?.scrollTo({ top: body.current.scrollHeight, behavior: 'smooth' });
-  }, [isUnderWay, hints, message, met, attempt.answers]);
+  }, [isUnderWay, revealed, message, met, attempt.answers]);
 
   function showHint(): void {
-    setHints(hints + 1);
-    noteStep(shelved, step, { hints: Math.max(hintsUsed, hints + 1) });
+    if (nextHint === undefined) return;
+    setRevealed([...revealed, nextHint]);
+    noteStep(shelved, step, { hints: Math.max(hintsUsed, revealed.length + 1) });
   }
 
   function showSolution(): void {
@@ -97,18 +100,21 @@ export function Exercise({
               <Prose text={step.after} />
             </div>
           ) : (
-            step.hints.slice(0, hints).map((hint, index) => (
-              <div key={index} className={styles.note} data-tone="neutral" role="note">
-                <Prose text={hint} />
-              </div>
-            ))
+            hints
+              .filter((hint) => revealed.includes(hint))
+              .map((hint, index) => (
+                <div key={hint} className={styles.note} data-tone="neutral" role="note">
+                  <span className={styles.count}>Hint{hints.length > 1 && ` ${index + 1} of ${hints.length}`}</span>
+                  <Prose text={hint} />
+                </div>
+              ))
           )}
         </div>
       </div>
       {step.simulator && <SimulatorPanel shelved={shelved} options={step.simulator} />}
       <div className={styles.footer}>
-        {!passed && step.hints.length > 0 && (
-          <Button variant="ghost" icon={Lightbulb} disabled={hints === step.hints.length} onClick={showHint}>
+        {hints.length > 0 && (
+          <Button variant="ghost" icon={Lightbulb} aria-disabled={nextHint === undefined} onClick={showHint}>
             Hint
           </Button>
         )}

@@ -10,51 +10,22 @@ import {
   RotateCcw,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Step } from '../../core/learn/model';
-import { confirm, toast, toastError } from '../../state/notices';
+import { toastError } from '../../state/notices';
 import { useProject } from '../../state/project';
-import { createProject } from '../../state/projects';
 import { navigate } from '../../state/route';
 import { Button, IconButton } from '../../ui/Button';
 import { Menu } from '../../ui/Menu';
-import { freeProjectName, switchToProject } from '../projects/project-actions';
+import { copyLink, keepAsProject, resetChapter, restartStep } from './lesson-actions';
 import type { StepProps } from './Lesson';
 import styles from './Lesson.module.css';
-import { chapterOf, exportProgress, pathTo, saveProgress, useProgress, type Shelved } from './shelf';
-import { prepareStep } from './sitting';
-
-async function restartStep(shelved: Shelved, step: Step): Promise<void> {
-  const description = "Your edits in this chapter are replaced with the chapter's own files, as the step begins.";
-  if (await confirm('Restart this step?', { description, confirmLabel: 'Restart' })) {
-    await prepareStep(shelved, step, { afresh: true });
-  }
-}
-
-async function resetChapter(shelved: Shelved): Promise<void> {
-  const description =
-    'Your edits and your progress in this chapter are removed. Other chapters and projects stay as they are.';
-  if (!(await confirm('Reset this chapter?', { description, confirmLabel: 'Reset', danger: true }))) return;
-  saveProgress(shelved, { steps: {}, at: undefined });
-  navigate(pathTo(shelved, chapterOf(shelved).steps[0]?.id));
-}
-
-async function keepAsProject(shelved: Shelved): Promise<void> {
-  const files = Object.fromEntries(useProject.getState().files);
-  const name = freeProjectName(chapterOf(shelved).title);
-  await switchToProject(await createProject(name, files, shelved.isAdded ? { trusted: false } : {}));
-  toast(`${name} is now a project of your own. Press Run to build it.`);
-}
-
-async function copyLink(): Promise<void> {
-  await navigator.clipboard.writeText(location.href);
-  toast('Copied the link to this step.');
-}
+import { chapterOf, exportProgress, pathTo, useProgress } from './shelf';
 
 export function LessonBar({ shelved, step }: StepProps): ReactNode {
   const { title, steps } = chapterOf(shelved);
   const progress = useProgress(shelved);
   const disabled = useProject(({ role }) => role !== 'writer');
   const index = steps.indexOf(step);
+  const isPassed = (id: string): boolean => progress.steps[id]?.passedAt !== undefined;
   const go = (place: number): void => navigate(pathTo(shelved, steps[place]?.id));
   return (
     <nav className={styles.bar} aria-label="Steps">
@@ -70,7 +41,7 @@ export function LessonBar({ shelved, step }: StepProps): ReactNode {
           { heading: title },
           ...steps.map((each, place) => ({
             label: `${place + 1}. ${each.title}`,
-            checked: progress.steps[each.id]?.passedAt !== undefined,
+            checked: isPassed(each.id),
             onSelect: () => go(place),
           })),
         ]}
@@ -96,6 +67,11 @@ export function LessonBar({ shelved, step }: StepProps): ReactNode {
           { label: 'Reset this chapter', danger: true, disabled, onSelect: () => resetChapter(shelved) },
         ]}
       />
+      <div className={styles.track} aria-hidden>
+        {steps.map(({ id }) => (
+          <span key={id} data-passed={isPassed(id)} data-current={id === step.id} />
+        ))}
+      </div>
     </nav>
   );
 }

@@ -6,13 +6,17 @@ import { enterLine } from '../../state/console';
 import { toast, toastError } from '../../state/notices';
 import { showTab, useView } from '../../state/view';
 import { IconButton } from '../../ui/Button';
+import { Code } from './Code';
 import styles from './Prose.module.css';
 
 async function enterLines(text: string): Promise<void> {
   // A load is best watched on the calendar, so the console does not push that aside.
   const { bottomTab, previewView } = useView.getState();
   if (bottomTab !== 'preview' || previewView !== 'calendar') showTab('console');
-  for (const line of text.split('\n')) if (line.trim()) await enterLine(line);
+  // An indented line continues the one before it.
+  for (const line of text.replace(/\n +/g, ' ').split('\n')) {
+    if (line.trim() && (await enterLine(line)).errors?.length) return showTab('console');
+  }
 }
 
 function CodeBlock({ text, isCommand }: { text: string; isCommand: boolean }): ReactNode {
@@ -44,6 +48,7 @@ const COMPONENTS: Components = {
       />
     );
   },
+  code: ({ children }) => <Code>{children}</Code>,
   a: ({ href, children }) =>
     href ? (
       <a href={href} target="_blank" rel="noreferrer">

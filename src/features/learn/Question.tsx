@@ -1,11 +1,13 @@
+import { Circle, CircleX } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { checkAnswer } from '../../core/learn/check-answers';
 import type { CheckOf } from '../../core/learn/format';
 import type { Answer } from '../../core/learn/model';
-import { splitId } from '../../core/project/names';
+import { named } from '../../core/learn/wording';
 import { listOf } from '../../core/words';
 import { startPicking, stopPicking, usePick } from '../../state/pick';
 import { Button } from '../../ui/Button';
+import { WithCode } from './Code';
 import { Feedback } from './Feedback';
 import styles from './Goals.module.css';
 
@@ -13,10 +15,6 @@ interface QuestionProps<Type extends 'predict' | 'choices'> {
   check: CheckOf<Type>;
   answer: Answer | undefined;
   onAnswer(answer: Answer): void;
-}
-
-function namesOf(ids: Answer): string {
-  return listOf(ids.map((id) => splitId(id)[1]));
 }
 
 function Prediction({ onAnswer }: Pick<QuestionProps<'predict'>, 'onAnswer'>): ReactNode {
@@ -27,7 +25,9 @@ function Prediction({ onAnswer }: Pick<QuestionProps<'predict'>, 'onAnswer'>): R
   }, []);
   return (
     <>
-      <p className={styles.aside}>{picked.length > 0 ? `Picked: ${namesOf(picked)}.` : 'Click them on the graph.'}</p>
+      <p className={styles.aside}>
+        <WithCode text={picked.length > 0 ? `Picked: ${listOf(picked.map(named))}.` : 'Click them on the graph.'} />
+      </p>
       <Button
         className={styles.submit}
         variant={picked.length > 0 ? 'primary' : 'secondary'}
@@ -48,13 +48,14 @@ function Choices({ check, answer, onAnswer }: QuestionProps<'choices'>): ReactNo
       aria-pressed={text === answer?.[0]}
       onClick={() => onAnswer([text])}
     >
+      {text === answer?.[0] ? <CircleX aria-hidden /> : <Circle aria-hidden />}
       {text}
     </button>
   ));
 }
 
 function explanation({ check, answer = [] }: QuestionProps<'predict' | 'choices'>): string {
-  if (check.type === 'predict') return `Right: ${namesOf(answer) || 'none'}.`;
+  if (check.type === 'predict') return `Right: ${listOf(answer.map(named)) || 'none'}.`;
   return `Right: ${answer[0]}. ${check.choices.find(({ text }) => text === answer[0])?.why}`;
 }
 
@@ -65,7 +66,7 @@ export function Question(props: QuestionProps<'predict' | 'choices'>): ReactNode
     return (
       // The button that was pressed has gone, and the keyboard should go on from here.
       <p className={styles.aside} tabIndex={-1} ref={takeLostFocus}>
-        {explanation(props)}
+        <WithCode text={explanation(props)} />
       </p>
     );
   }

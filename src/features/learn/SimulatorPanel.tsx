@@ -14,17 +14,12 @@ import { toastError } from '../../state/notices';
 import { Button } from '../../ui/Button';
 import { Select } from '../../ui/Field';
 import { useAsync } from '../../ui/use-async';
+import { dayName } from './day-name';
 import { LoadControls } from './LoadControls';
 import { useProgress, type Shelved } from './shelf';
 import styles from './SimulatorPanel.module.css';
 import { act, stageOf } from './sitting';
 import { useSettled } from './use-settled';
-
-const DAY_NAME = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short', timeZone: 'UTC' });
-
-function nameOf(day: string): string {
-  return Number.isNaN(Date.parse(day)) ? day : DAY_NAME.format(new Date(day));
-}
 
 function Figures({ shelved }: { shelved: Shelved }): ReactNode {
   const measure = useCallback(async () => {
@@ -37,7 +32,7 @@ function Figures({ shelved }: { shelved: Shelved }): ReactNode {
   }, [shelved]);
   const { value, pending } = useSettled(measure);
   const extra = value?.appended === undefined ? 0 : value.appended - value.fullRows;
-  const gap = extra > 0 ? `${groupDigits(extra)} extra rows` : listOf(value?.days.map(nameOf) ?? [], 2);
+  const gap = extra > 0 ? `${groupDigits(extra)} extra rows` : listOf(value?.days.map(dayName) ?? [], 2);
   return (
     <dl className={styles.figures} aria-busy={pending} aria-live="polite">
       <div>
@@ -78,13 +73,14 @@ export function SimulatorPanel({
 
   function move(label: string, simulate: SimulatorAction['simulate'], on: string, isPossible: boolean): ReactNode {
     async function press(): Promise<void> {
+      if (!isPossible) return;
       // A delayed file stays chosen as the days pass, ready to be delivered.
       if (simulate === 'late') setChosenDay(on);
       const problem = await act(shelved, 'simulate', [{ type: 'simulate', simulate, day: on }]);
       if (problem) toastError(problem);
     }
     return (
-      <Button size="small" disabled={!isPossible} onClick={press}>
+      <Button size="small" aria-disabled={!isPossible} onClick={press}>
         {label}
       </Button>
     );
@@ -94,27 +90,25 @@ export function SimulatorPanel({
     <section className={styles.simulator} aria-label="Simulator">
       <div className={styles.row}>
         <span className={styles.label}>
-          <strong>Simulator</strong> · {nameOf(today)}, 06:00
+          <strong>Simulator</strong> · {dayName(today)}, 06:00
         </span>
         {has('next-day') && move('Next day', 'next-day', dayAfter(today), days.includes(today) && today !== until)}
       </div>
       {(has('late') || has('correct') || has('shorten')) && (
         <div className={styles.row}>
           {fixedDay ? (
-            <span className={styles.label}>The file of {nameOf(day)}</span>
+            <span className={styles.label}>The file of {dayName(day)}</span>
           ) : (
-            <Select
-              className={styles.select}
-              aria-label="File"
-              value={day}
-              onChange={({ target }) => setChosenDay(target.value)}
-            >
-              {days.toReversed().map((each) => (
-                <option key={each} value={each}>
-                  {nameOf(each) + (late.includes(each) ? ' (late)' : each === today ? ' (next)' : '')}
-                </option>
-              ))}
-            </Select>
+            <label className={styles.choice}>
+              File
+              <Select className={styles.select} value={day} onChange={({ target }) => setChosenDay(target.value)}>
+                {days.toReversed().map((each) => (
+                  <option key={each} value={each}>
+                    {dayName(each) + (late.includes(each) ? ' (late)' : each === today ? ' (next)' : '')}
+                  </option>
+                ))}
+              </Select>
+            </label>
           )}
           {has('late') &&
             (late.includes(day) || fixedDay

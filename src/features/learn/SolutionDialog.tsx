@@ -1,46 +1,52 @@
 import { structuredPatch } from 'diff';
 import { useCallback, type ReactNode } from 'react';
 import { rightAnswer } from '../../core/learn/check-answers';
-import { isQuestion, type Action, type Stage } from '../../core/learn/model';
+import type { CheckOf } from '../../core/learn/format';
+import { isQuestion, type Action, type Stage, type Step } from '../../core/learn/model';
 import { learnersFile } from '../../core/learn/play';
+import type { SimulatorAction } from '../../core/learn/simulator';
+import { code, named } from '../../core/learn/wording';
 import { listOf } from '../../core/words';
 import { toastError } from '../../state/notices';
 import { Button } from '../../ui/Button';
 import { Dialog } from '../../ui/Dialog';
 import { useAsync } from '../../ui/use-async';
+import { WithCode } from './Code';
+import { dayName } from './day-name';
 import type { StepProps } from './Lesson';
-import { noteAnswer } from './notes';
+import { applySolution } from './lesson-actions';
 import { Prose } from './Prose';
-import { act, stageOf } from './sitting';
+import { stageOf } from './sitting';
 import styles from './SolutionDialog.module.css';
 
 const MOVES = {
-  'next-day': 'move the clock on',
-  late: 'make a file late',
-  deliver: 'deliver the late file',
-  correct: 'correct the file',
-  shorten: 'shorten the file',
-  append: 'set the strategy to Append',
-  'stop-appending': 'set the strategy back',
+  'next-day': 'press **Next day**',
+  late: 'press **Delay**',
+  deliver: 'press **Deliver**',
+  correct: 'press **Correct**',
+  shorten: 'press **Shorten**',
+  append: 'set **Strategy** to **Append**',
+  'stop-appending': 'set **Strategy** back to what it was',
 };
+const EXPORTING = 'In the project menu, choose **Share or export**, then **Download zip**.';
 const CONTEXT_LINES = 4;
 
-async function partOf(stage: Stage, action: Action): Promise<ReactNode> {
-  if (action.type === 'run')
-    return <Prose text={action.run === 'run' ? 'Press **Run**.' : `Enter \`${action.run}\`.`} />;
-  if (action.type === 'simulate')
-    return `In the simulator, ${MOVES[action.simulate]}${action.day ? ` (${action.day})` : ''}.`;
-  if (action.type === 'remove') return `Delete ${action.remove}.`;
-  if (action.type === 'forget') return 'Wipe the stored results.';
-  const yours = (await stage.workspace.files.readText(await learnersFile(stage, action.write))) ?? '';
-  const { hunks } = structuredPatch('', '', yours, action.text, '', '', { context: CONTEXT_LINES });
-  if (hunks.length === 0) return `${action.write} is already as it should be.`;
+function moveOf({ simulate, day }: SimulatorAction): string {
+  const when = day ? ` ${simulate === 'next-day' ? 'until it is' : 'for the file of'} ${dayName(day)}` : '';
+  return `In the simulator, ${MOVES[simulate]}${when}.`;
+}
+
+async function changeOf(stage: Stage, path: string, text: string): Promise<ReactNode> {
+  const file = await learnersFile(stage, path);
+  const yours = await stage.workspace.files.readText(file);
+  const { hunks } = structuredPatch('', '', yours ?? '', text, '', '', { context: CONTEXT_LINES });
+  if (hunks.length === 0) return <Prose text={`${code(file)} is already as it should be.`} />;
   const lines = hunks
     .flatMap((hunk, index) => [...(index > 0 ? [' …'] : []), ...hunk.lines])
     .filter((line) => !line.startsWith('\\'));
   return (
     <>
-      Change <code>{action.write}</code>:
+      <Prose text={`${yours === undefined ? 'Create' : 'Change'} ${code(file)}:`} />
       <pre className={styles.diff}>
         {lines.map((line, index) => {
           const Line = line.startsWith('+') ? 'ins' : line.startsWith('-') ? 'del' : 'span';
@@ -51,25 +57,54 @@ async function partOf(stage: Stage, action: Action): Promise<ReactNode> {
   );
 }
 
+async function partOf(stage: Stage, action: Action): Promise<ReactNode> {
+  switch (action.type) {
+    case 'write':
+      return changeOf(stage, action.write, action.text);
+    case 'run':
+      return <Prose text={action.run === 'run' ? 'Press **Run**.' : `In the console, enter ${code(action.run)}.`} />;
+    case 'simulate':
+      return <Prose text={moveOf(action)} />;
+    case 'remove':
+      return <Prose text={`Delete ${code(action.remove)}.`} />;
+    case 'forget':
+      return 'Wipe the stored results.';
+  }
+}
+
+function answerTo(check: CheckOf<'predict' | 'choices'>): ReactNode {
+  const answer = rightAnswer(check);
+  return (
+    <>
+      <Prose text={check.goal} />
+      <strong>{check.type === 'predict' ? <WithCode text={listOf(answer.map(named)) || 'None'} /> : answer}</strong>
+    </>
+  );
+}
+
 /** Several edits to a file in a row are shown as one. */
 function isOverwritten(action: Action, next: Action | undefined): boolean {
   return action.type === 'write' && next?.type === 'write' && next.write === action.write;
 }
 
-export function SolutionDialog({ shelved, step, onClose }: StepProps & { onClose(): void }): ReactNode {
-  const { value: parts } = useAsync(
-    useCallback(() => {
-      const shown = step.solution.filter((action, index) => !isOverwritten(action, step.solution[index + 1]));
-      return Promise.all(shown.map((action) => partOf(stageOf(shelved), action)));
-    }, [shelved, step]),
-  );
+/** The questions that open the step come before the work, and the others after it. */
+async function partsOf(stage: Stage, { checks, solution }: Step): Promise<ReactNode[]> {
+  const actions = solution.filter((action, index) => !isOverwritten(action, solution[index + 1]));
+  const opening = checks.filter((_, place) => checks.slice(0, place + 1).every(isQuestion));
+  return [
+    ...opening.filter(isQuestion).map(answerTo),
+    ...(await Promise.all(actions.map((action) => partOf(stage, action)))),
+    ...checks.slice(opening.length).filter(isQuestion).map(answerTo),
+    ...checks.filter(({ type }) => type === 'exported').map(({ goal }) => <Prose key={goal} text={EXPORTING} />),
+  ];
+}
 
-  async function apply(): Promise<void> {
+export function SolutionDialog({ shelved, step, onClose }: StepProps & { onClose(): void }): ReactNode {
+  const { value: parts } = useAsync(useCallback(() => partsOf(stageOf(shelved), step), [shelved, step]));
+
+  function apply(): void {
     onClose();
-    for (const [place, check] of step.checks.entries())
-      if (isQuestion(check)) noteAnswer(shelved, place, rightAnswer(check));
-    const problem = await act(shelved, 'apply the solution', step.solution);
-    if (problem) toastError(problem);
+    applySolution(shelved, step).catch(toastError);
   }
 
   const actions = (
@@ -83,12 +118,6 @@ export function SolutionDialog({ shelved, step, onClose }: StepProps & { onClose
   return (
     <Dialog title="One solution" size="medium" actions={actions} onSubmit={apply} onClose={onClose}>
       <ol className={styles.parts}>
-        {step.checks.filter(isQuestion).map((check) => (
-          <li key={check.goal}>
-            <Prose text={check.goal} />
-            <strong>{listOf(rightAnswer(check)) || 'None'}</strong>
-          </li>
-        ))}
         {parts?.map((part, index) => (
           <li key={index}>{part}</li>
         ))}

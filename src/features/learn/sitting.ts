@@ -7,8 +7,10 @@ import { learnersFile, perform, replayTo } from '../../core/learn/play';
 import { headCommit } from '../../core/learn/runs';
 import { simulatedTime } from '../../core/learn/simulator';
 import { PRODUCTION } from '../../core/store/manifest';
+import { clearConsole } from '../../state/console';
+import { useNotices } from '../../state/notices';
 import { loadPreferences } from '../../state/preferences';
-import { currentSurvey, opened, useProject } from '../../state/project';
+import { currentSurvey, opened, updateWorkspace, useProject } from '../../state/project';
 import { createProject, openProject } from '../../state/projects';
 import { runTask } from '../../state/run';
 import { openFile, selectNode, showPreviewView, showTab } from '../../state/view';
@@ -67,7 +69,7 @@ export async function showStep(shelved: Shelved, { open, panel }: Step): Promise
     selectNode([...nodes.values()].find(({ body }) => body.type === 'source' && body.path === open)?.id);
     openFile(await learnersFile(stageOf(shelved), open));
   }
-  if (panel === 'console') showTab(panel);
+  if (panel === 'console' || panel === 'log') showTab(panel);
   else showPreviewView(panel === 'preview' ? 'rows' : panel);
 }
 
@@ -75,6 +77,10 @@ export async function showStep(shelved: Shelved, { open, panel }: Step): Promise
 export async function prepareStep(shelved: Shelved, step: Step, { afresh = false } = {}): Promise<void> {
   if (useSitting.getState().preparing) return;
   useSitting.setState({ preparing: {} }, true);
+  // What the last step said, or the environment that it was left in, would pass for this one's.
+  useNotices.setState({ toasts: [] });
+  clearConsole();
+  if (opened().workspace.head !== PRODUCTION) updateWorkspace({ head: PRODUCTION });
   const { errors } = await runTask('set up the step', async (context) => {
     const stage = stageOf(shelved, context);
     saveProgress(shelved, { at: undefined });
