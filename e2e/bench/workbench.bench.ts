@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { median, openBareDuckDb, report, scaled } from '../support/bench';
+import { firstPaintScripts } from '../support/first-paint';
 import { expectOrigin } from '../support/grid';
-import { BY_HAND, FIVE_NODES, ordersCsv } from '../support/orders';
+import { BY_HAND, CLEANED_SQL, FIVE_NODES, ordersCsv } from '../support/orders';
 import { expect, test } from '../support/test';
 import {
   enter,
@@ -133,6 +134,11 @@ test('reopening a project with 5M stored rows', async ({ page }) => {
     baseline: median(times.bare),
     target: 1.5,
   });
+});
+
+test('the first visit', () => {
+  const bytes = firstPaintScripts().reduce((sum, { gzipped }) => sum + gzipped, 0);
+  report({ name: 'Page: gzipped script before the first paint', ours: bytes / 1000, target: 350, unit: 'kB' });
 });
 
 test('200 cycles of editing and running', async ({ page, context }) => {

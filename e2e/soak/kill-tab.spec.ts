@@ -2,6 +2,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
 import fc from 'fast-check';
 import { timed } from '../support/bench';
+import { countWrites, hangAtWrite, killerOf, writesMade } from '../support/crash';
 import { drawnRows } from '../support/grid';
 import { expect, test } from '../support/test';
 import {
@@ -72,7 +73,7 @@ async function prepare(page: Page, commands: string[], version: number) {
 }
 
 for (const [way, commands] of Object.entries(WAYS)) {
-  test(`a tab killed in a ${way} reopens to the old state or the new`, async ({
+  test(`a tab killed during its ${way} reopens to the old state or the new`, async ({
     playwright,
     launchOptions,
     baseURL,
@@ -87,12 +88,15 @@ for (const [way, commands] of Object.entries(WAYS)) {
     } as const;
     const context = await playwright.chromium.launchPersistentContext(info.outputPath('profile'), options);
     guard.watch(context);
+    await countWrites(context);
     let page = await context.newPage();
     await seedProject(page, PROJECT);
     await run(page);
 
     const rehearsal = await prepare(page, commands, 1);
+    const writesBefore = await writesMade(page);
     const duration = await timed(() => rehearsal().then(() => idle(page)));
+    const writes = (await writesMade(page)) - writesBefore;
     if (way === 'import') await run(page);
     let held = await storedVersion(page);
     expect(held).toBe(1);
@@ -104,21 +108,21 @@ for (const [way, commands] of Object.entries(WAYS)) {
     });
     for (const [round, percent] of moments.entries()) {
       const version = round + 2;
-      const devtools = await context.newCDPSession(page);
-      await (
-        await prepare(page, commands, version)
-      )();
-      await pause((duration * percent) / 100);
-      const crashed = page.waitForEvent('crash');
-      devtools.send('Page.crash').catch(() => {});
-      await crashed;
-      await page.close();
+      const kill = await killerOf(page);
+      const start = await prepare(page, commands, version);
+      // A write is over too soon for a timer to hit, so every other kill is aimed at one.
+      const aim = round % 2 === 0 ? await hangAtWrite(page, round === 0 ? 1 : 1 + (percent % writes)) : undefined;
+      // A page that hangs never answers the key or the click that starts the step.
+      const started = start().catch(() => {});
+      const ended = (): Promise<void> => started.then(() => idle(page)).catch(() => {});
+      await (aim ? Promise.race([aim.hung, ended()]) : started.then(() => pause((duration * percent) / 100)));
+      await kill();
 
       page = await context.newPage();
       await page.goto('./');
       await expect(treeItem(page, 'data/events.csv')).toBeVisible();
       const found = await storedVersion(page);
-      expect([held, version], `killed ${percent}% of the way through`).toContain(found);
+      expect([held, version], `kill ${round} of seed ${SEED}`).toContain(found);
       const wasAdded = way !== 'import' || (await treeItem(page, `data/extra_${version}.csv`).isVisible());
       if (way === 'import')
         expect(await treeItem(page, `seeknal/sources/extra_${version}.yml`).isVisible()).toBe(wasAdded);
@@ -129,6 +133,7 @@ for (const [way, commands] of Object.entries(WAYS)) {
       expect(await storedVersion(page)).toBe(held);
     }
     console.log(`${way}: ${outcomes.old} kills left the old state, and ${outcomes.new} the new`);
+    expect(outcomes.old, 'kills before the commit').toBeGreaterThan(0);
     await context.close();
   });
 }
