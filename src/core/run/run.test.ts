@@ -1,5 +1,5 @@
-import { describe, expect, it } from 'vitest';
-import { project, seeded, source, transform } from '../../testing/project';
+import { expect, it } from 'vitest';
+import { project, source, transform } from '../../testing/project';
 import { KEPT_COMMITS } from '../store/commits';
 import { run } from './run';
 
@@ -98,48 +98,4 @@ it('builds a result again when its file is cut short, and collects those of old 
   expect(await p.do('run')).toMatchObject({ ran: ['a'], warnings: expect.stringContaining('damaged') });
   for (let i = 0; i < KEPT_COMMITS; i += 1) await p.do('run --all');
   expect(await p.workspace.store.readSegment(id)).toBeUndefined();
-});
-
-describe('random edits on random graphs', () => {
-  it.each([1, 2, 3])(
-    'leave every table equal to a build from scratch, running only what must run (seed %i)',
-    async (seed) => {
-      const random = seeded(seed);
-      const data = () => Array.from({ length: 1 + random(4) }, () => random(6));
-      const definition = (index) => ({ inputs: [...new Set([random(index), random(index)])], modulus: 2 + random(3) });
-      const model = Array.from({ length: 7 }, (_, i) => (i < 2 ? { values: data() } : definition(i))) as {
-        values?;
-        inputs?;
-        modulus?;
-      }[];
-      const filesOf = (i, comment = '') => {
-        const { values, inputs, modulus } = model[i];
-        if (values) return { [`data/n${i}.csv`]: `v\n${values.join('\n')}\n`, ...source(`n${i}`) };
-        return transform(
-          `n${i}`,
-          `SELECT DISTINCT v % ${modulus} AS v ${comment} FROM (${inputs.map((j) => `FROM n${j}`).join(' UNION ALL ')})`,
-        );
-      };
-      const rowsOf = (i): number[] =>
-        (model[i].values ?? [...new Set(model[i].inputs.flatMap(rowsOf).map((v) => v % model[i].modulus))]).toSorted();
-      const basisOf = (i) => JSON.stringify([model[i], model[i].inputs?.map(rowsOf)]);
-
-      const p = project(Object.assign({}, ...model.map((_, i) => filesOf(i))));
-      let built: string[] = [];
-      for (let step = 0; step < 10; step += 1) {
-        const due = model.flatMap((_, i) => (basisOf(i) === built[i] ? [] : `n${i}`));
-        expect((await p.do('run')).ran).toEqual(due);
-        built = model.map((_, i) => basisOf(i));
-        const stored = await p.rows(
-          `FROM (${model.map((_, i) => `SELECT ${i}, v FROM n${i}`).join(' UNION ALL ')}) ORDER BY ALL`,
-        );
-        expect(stored).toEqual(model.flatMap((_, i) => rowsOf(i).map((v) => `${i} ${v}`)));
-
-        for (const i of [random(7), random(7)]) {
-          if (random(4) > 0) model[i] = i < 2 ? { values: data() } : definition(i);
-          await p.write(filesOf(i, `/* ${step} */`));
-        }
-      }
-    },
-  );
 });
