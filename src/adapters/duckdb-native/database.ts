@@ -2,7 +2,7 @@ import { linkSync, mkdtempSync, realpathSync, rmSync, statSync, symlinkSync } fr
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type * as duckdb from '@duckdb/node-api';
-import { UserError } from '../../core/diagnostic';
+import { messageOf, UserError } from '../../core/diagnostic';
 import { randomId } from '../../core/hash';
 import type { Bytes } from '../../core/ports';
 import type { Cell } from '../../core/table';
@@ -58,6 +58,10 @@ export async function startNativeDatabase(memoryLimit?: string): Promise<Databas
     temp_directory: `${folder}spill`,
     autoinstall_known_extensions: 'false',
     ...(memoryLimit ? { memory_limit: memoryLimit } : {}),
+  }).catch((error: unknown) => {
+    // DuckDB says only "Failed to set config".
+    if (!memoryLimit || !messageOf(error).includes('config')) throw error;
+    throw new UserError(`The memory limit "${memoryLimit}" is not a size.`, { fix: 'Write one such as 4GB.' });
   });
   const setup = await instance.connect();
   await setup.run("SET GLOBAL TimeZone = 'UTC'; SET GLOBAL Calendar = 'gregorian'");

@@ -109,6 +109,10 @@ it('fails only the node that runs out of memory, and keeps its last rows', async
   expect(await p.rows('FROM large')).toEqual(['1']);
 });
 
+it('names a memory limit that is not a size', async () => {
+  await expect(startNativeDatabase('lots')).rejects.toThrow('"lots" is not a size');
+});
+
 it('keeps the stored rows when the engine dies in the middle of a run, and starts another for the next', async () => {
   const store = diskStore(folder);
   let database: Database;
