@@ -47,14 +47,16 @@ it('compares two runs, and two environments, whatever the files now say', async 
   expect((await enter('diff total --from production --to dev')).table.rows).toEqual([['changed', 'all', '30 → 3']]);
 });
 
-it('matches rows on the columns of a uniqueness rule before any guess', async () => {
-  const { workspace, enter } = await project();
-  const rule =
-    'kind: rule\nname: unique\ninputs: [{ref: transform.lines}]\nrule: {type: uniqueness, columns: [amount]}\n';
-  await workspace.files.write('seeknal/unique.yml', rule);
+it.each(['columns: [amount]', 'column: amount'])(
+  'matches rows on a uniqueness rule of %s before any guess',
+  async (keys) => {
+    const { workspace, enter } = await project();
+    const rule = `kind: rule\nname: unique\ninputs: [{ref: transform.lines}]\nrule: {type: uniqueness, ${keys}}\n`;
+    await workspace.files.write('seeknal/unique.yml', rule);
 
-  expect((await enter('diff lines')).data.nodes[0].key).toEqual(['amount']);
-});
+    expect((await enter('diff lines')).data.nodes[0].key).toEqual(['amount']);
+  },
+);
 
 it('says that an edit to an incremental node reaches only its window', async () => {
   const { workspace, enter } = await project();

@@ -1,6 +1,5 @@
 import { messageOf, UserError } from '../diagnostic';
 import type { Survey } from '../plan/model';
-import { isSettings } from '../project/yaml-file';
 import type { Result } from '../store/manifest';
 import { count } from '../words';
 import { withSession, type Workspace } from '../workspace';
@@ -41,12 +40,11 @@ async function resultIn(
 /** Its `unique_key`, and the columns of the uniqueness rules that check it. */
 function declaredKeys({ project }: Survey, id: string): (readonly string[])[] {
   const body = project.nodes.get(id)?.body;
-  const checks = [...project.nodes.values()]
-    .filter(({ kind, inputs }) => kind === 'rule' && inputs[0] === id)
-    .flatMap(({ settings }) => [settings.rule].flat().filter(isSettings))
-    .filter(({ type }) => type === 'uniqueness');
+  const checks = [...project.nodes.values()].flatMap((node) =>
+    node.body.type === 'rule' && node.inputs[0] === id ? node.body.checks : [],
+  );
   const own = body?.type === 'sql' ? body.incremental?.uniqueKey : undefined;
-  return [own ?? [], ...checks.map(({ columns }) => [columns].flat().map(String))];
+  return [own ?? [], ...checks.flatMap((check) => (check.type === 'uniqueness' ? [check.columns] : []))];
 }
 
 function unchanged({ columns, rows }: Result): TableDiff {
