@@ -1,5 +1,5 @@
 /** The project's SQL as one script that needs only DuckDB, beside the tables that it starts from. */
-import { evaluator } from '../inspect/evaluate';
+import { evaluator, type Evaluator } from '../inspect/evaluate';
 import type { Survey } from '../plan/model';
 import { survey } from '../plan/survey';
 import type { Node, SqlBody } from '../project/model';
@@ -51,10 +51,9 @@ function obstacleOf(node: Node, { plan, records }: Survey, included: ReadonlySet
   return missing && `it reads ${missing}`;
 }
 
-export async function exportScript(workspace: Workspace, controls: RunControls = {}): Promise<ExportedScript> {
+async function scriptOf(workspace: Workspace, evaluate: Evaluator, controls: RunControls): Promise<ExportedScript> {
   const current = await survey(workspace);
   const { project, records, now } = current;
-  const evaluate = evaluator(workspace);
   const files: ExportedScript['files'] = new Map();
   const notes: string[] = [];
   const steps: string[] = [];
@@ -109,4 +108,9 @@ export async function exportScript(workspace: Workspace, controls: RunControls =
   ];
   const script = `${[comment(head.join('\n')), setup.join('\n'), ...steps].join('\n\n')}\n`;
   return { files: new Map([[SCRIPT_FILE, script], ...files]), notes };
+}
+
+export function exportScript(workspace: Workspace, controls: RunControls = {}): Promise<ExportedScript> {
+  const evaluate = evaluator(workspace);
+  return scriptOf(workspace, evaluate, controls).finally(evaluate.clear);
 }
