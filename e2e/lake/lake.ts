@@ -85,7 +85,7 @@ export async function trino(sql: string) {
   return (await runStatement({ uri: TRINO, user: 'test' }, sql)).rows;
 }
 
-export function sorted(rows: unknown[][]) {
+function sorted(rows: unknown[][]) {
   return rows.toSorted((a, b) => (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1));
 }
 

@@ -3,8 +3,8 @@ import { expect, test } from '@playwright/test';
 import { sourceYaml, transformYaml } from '../support/workbench';
 import { expectTable, pyiceberg, trino } from './lake';
 
-export const SALES = 'data/sales.csv';
-export const VIEW = 'seeknal/transforms/priced.yml';
+const SALES = 'data/sales.csv';
+const VIEW = 'seeknal/transforms/priced.yml';
 
 const FIRST = ['1,2026-01-01,1.50', '2,2026-01-02,2.25', '9007199254740993,2026-01-03,-3.00'];
 const SECOND = [FIRST[0], FIRST[1], '4,2026-01-03,4.75', '5,2026-01-04,5.00'];

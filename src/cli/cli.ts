@@ -6,7 +6,7 @@ import type { CommandSpec, Report } from '../core/commands/model';
 import { withWarnings } from '../core/commands/report';
 import { COMMANDS } from '../core/commands/table';
 import { messageOf } from '../core/diagnostic';
-import { environmentOf } from '../core/store/heads';
+import { environmentNames, environmentOf } from '../core/store/heads';
 import { didYouMean } from '../core/words';
 import type { Workspace } from '../core/workspace';
 import { GLOBAL_OPTIONS, splitGlobalOptions } from './global-options';
@@ -28,7 +28,7 @@ function cliCommands(asJson: boolean): Record<string, CommandSpec> {
       summary: 'Check on a sample that Trino gives what DuckDB gives',
       positionals: ['[NODE]'],
       options: { rows: { value: 'N', help: 'How many rows of each input (1000)' } },
-      load: async () => (await import('../core/lake/compare-engines')).compare,
+      load: async () => (await import('../core/commands/compare')).compare,
     },
     serve: {
       summary: 'Serve the IDE on 127.0.0.1',
@@ -45,7 +45,7 @@ function cliCommands(asJson: boolean): Record<string, CommandSpec> {
 /** An environment starts from production, so a misspelt name would pass production's rows off as its own. */
 async function environmentWarnings({ store, head }: Workspace): Promise<string[]> {
   const name = environmentOf(head);
-  const names = name ? Object.keys(await store.heads()).flatMap((each) => environmentOf(each) ?? []) : [];
+  const names = name ? await environmentNames(store) : [];
   if (!name || names.includes(name)) return [];
   const cause = `There is no environment "${name}" yet, so this starts from production's results.`;
   return [`${cause} ${didYouMean(name, names) ?? ''}`.trim()];

@@ -50,6 +50,9 @@ export interface Store {
   exclusively<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T>;
 }
 
+/** The values of `{{ env:NAME }}` and `${NAME}`. */
+export type Variables = Readonly<Record<string, string | undefined>>;
+
 export interface Clock {
   now(): Date;
 }

@@ -44,6 +44,16 @@ export function isTemporal(type: string): boolean {
   return ['date', 'timestamp'].includes(familyOf(type));
 }
 
+/** A float from the engine's text, which has its own words for the infinities. */
+export function floatOfText(text: string): number {
+  return text === 'inf' ? Infinity : text === '-inf' ? -Infinity : Number(text);
+}
+
+/** Names of tables and columns ignore case, as they do in SQL. */
+export function sameName(a: string | undefined, b: string | undefined): boolean {
+  return a !== undefined && a.toLowerCase() === b?.toLowerCase();
+}
+
 /** Column names ignore case, as they do in SQL. */
 export function findColumn(columns: readonly Column[], name: string): Column | undefined {
   const wanted = name.toLowerCase();

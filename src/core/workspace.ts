@@ -1,6 +1,6 @@
 import type { Lake } from './lake/model';
 import type { Remote } from './lake/remote';
-import type { Clock, Engine, Files, Session, Store } from './ports';
+import type { Clock, Engine, Files, Session, Store, Variables } from './ports';
 import type { Python } from './python/port';
 import type { Converter } from './read/model';
 
@@ -19,8 +19,7 @@ export interface Workspace {
   remote?: () => Promise<Remote>;
   /** The head whose results are read and written: `PRODUCTION`, or an environment's. */
   head: string;
-  /** The values of `{{ env:NAME }}` and `${NAME}`. */
-  variables: Readonly<Record<string, string | undefined>>;
+  variables: Variables;
 }
 
 export async function withSession<T>(

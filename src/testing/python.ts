@@ -5,7 +5,7 @@ import { lazyPython } from '../core/python/lazy';
 const root = join(import.meta.dirname, '../..');
 
 /** A worker thread cannot load TypeScript, so its code is built first, as for the CLI. */
-export async function buildPythonWorker() {
+async function buildPythonWorker() {
   const { build } = await import('vite');
   const outDir = join(root, '.cache/python-worker', process.env.VITEST_POOL_ID ?? '0');
   await build({

@@ -1,12 +1,12 @@
 /** Whole columns in and out of the engine: through Arrow where the driver has it, and otherwise as text. */
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { quoteText } from '../../core/sql/quote';
-import type { Cell } from '../../core/table';
+import { floatOfText, type Cell } from '../../core/table';
 import { lengthOf, type Vector } from '../../core/vector';
 import type { Connection } from './database';
 
 const VALUES_PER_INSERT = 20_000;
-const INFINITIES: Readonly<Record<string, number>> = { inf: Infinity, '-inf': -Infinity };
+
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
 
@@ -14,7 +14,7 @@ export function vectorFromText(cells: readonly Cell[], type: Vector['type']): Ve
   const shared = cells.includes(null) ? { nulls: Uint8Array.from(cells, (cell) => Number(cell === null)) } : {};
   if (type === 'BIGINT') return { ...shared, type, values: BigInt64Array.from(cells, (cell) => BigInt(cell ?? 0)) };
   if (type === 'DOUBLE') {
-    return { ...shared, type, values: Float64Array.from(cells, (cell) => INFINITIES[cell ?? ''] ?? Number(cell)) };
+    return { ...shared, type, values: Float64Array.from(cells, (cell) => floatOfText(cell ?? '0')) };
   }
   const values = encoder.encode(cells.join(''));
   const offsets = new Int32Array(cells.length + 1);

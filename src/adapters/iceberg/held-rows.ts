@@ -18,7 +18,7 @@ interface Generation {
 
 type Members = Readonly<Record<string, unknown>>;
 
-export const MAX_COMPARED_ROWS = 5_000_000;
+const MAX_COMPARED_ROWS = 5_000_000;
 
 const COMPRESSORS: Compressors = {
   GZIP: (input) => gunzipSync(input),

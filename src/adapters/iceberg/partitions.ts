@@ -1,13 +1,12 @@
 import { UserError } from '../../core/diagnostic';
 import { EARLIEST, LATEST } from '../../core/incremental/slicing';
 import type { Partitioning } from '../../core/lake/model';
-import { DAY } from '../../core/time';
+import { DAY, HOUR } from '../../core/time';
 import type { AvroType } from './avro';
 import type { PartitionField, Schema, Spec } from './metadata';
 import { findField } from './schema';
 import type { Value } from './values';
 
-const HOUR = 3_600_000;
 const FIRST_PARTITION_ID = 1000;
 const DATE: AvroType = { type: 'int', logicalType: 'date' };
 

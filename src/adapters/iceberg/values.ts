@@ -3,7 +3,7 @@ import { hexToBytes } from '@noble/hashes/utils.js';
 import { UserError } from '../../core/diagnostic';
 import type { DataType, Member } from '../../core/sql/data-type';
 import { parseNested, type Nested } from '../../core/sql/nested-text';
-import type { Cell, Column } from '../../core/table';
+import { floatOfText, type Cell, type Column } from '../../core/table';
 import { DAY } from '../../core/time';
 import { childrenOf, decimalOf, type Field, type Schema } from './metadata';
 import { membersOf } from './schema';
@@ -17,7 +17,6 @@ type Parser = (text: string) => Value | undefined;
 
 const DATE = /^(\d{4,6})-(\d\d)-(\d\d)( \(BC\))?/;
 const TIME = /(\d\d):(\d\d):(\d\d)(?:\.(\d{1,6})0*)?(?:\+00)?$/;
-const SPECIAL_FLOATS: Readonly<Record<string, number>> = { inf: Infinity, '-inf': -Infinity };
 
 function parseDays(text: string): number | undefined {
   const [, year, month, day, beforeChrist] = DATE.exec(text) ?? [];
@@ -42,10 +41,6 @@ function parseTimestamp(text: string): bigint | undefined {
   return days === undefined || time === undefined ? undefined : BigInt(days) * 86_400_000_000n + time;
 }
 
-function parseFloating(text: string): number {
-  return SPECIAL_FLOATS[text] ?? Number(text);
-}
-
 function parseBlob(text: string): Uint8Array {
   const characters = text.replace(/\\x([0-9A-F]{2})/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
   return Uint8Array.from(characters, (character) => character.charCodeAt(0));
@@ -55,8 +50,8 @@ const PARSERS: Readonly<Record<string, Parser>> = {
   boolean: (text) => text === 'true',
   int: Number,
   long: BigInt,
-  float: (text) => Math.fround(parseFloating(text)),
-  double: parseFloating,
+  float: (text) => Math.fround(floatOfText(text)),
+  double: floatOfText,
   string: (text) => text,
   date: parseDays,
   time: parseTimeOfDay,

@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { wheelSource, type Variables } from './node';
+import type { Variables } from '../../core/ports';
+import { wheelSource } from './node';
 import { MIRROR_PATH } from './wheels';
 
 const WHEEL_URL = new RegExp(`^/${MIRROR_PATH}(\\w[\\w.+-]*\\.(?:whl|zip))$`);

@@ -1,18 +1,17 @@
 /** Python for the CLI: a worker thread, with wheels kept in the user's cache folder. */
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
-import { randomId } from '../../core/hash';
+import type { Variables } from '../../core/ports';
 import type { Python, WheelSource } from '../../core/python/port';
+import { writeAtomically } from '../disk/atomic';
 import type { LibraryUrls } from './node-worker';
 import { DUCKDB_FILE, type WorkerReply } from './protocol';
 import { pyodidePython, type WorkerHandle } from './python';
 import { fetchBytes, OFFICIAL_WHEELS, PYODIDE_VERSION, type WheelSupply } from './wheels';
-
-export type Variables = Readonly<Record<string, string | undefined>>;
 
 const STACK_MB = 16;
 
@@ -40,12 +39,7 @@ export function diskWheels(variables: Variables): WheelSupply {
   return {
     cache: {
       get: (name) => readBytes(join(folder, name)),
-      async put(name, bytes) {
-        const part = join(folder, `${randomId()}.part`);
-        await mkdir(folder, { recursive: true });
-        await writeFile(part, new Uint8Array(bytes));
-        await rename(part, join(folder, name));
-      },
+      put: (name, bytes) => writeAtomically(join(folder, name), new Blob([bytes])),
     },
     source: async () => wheelSource(variables),
   };

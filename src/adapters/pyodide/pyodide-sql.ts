@@ -5,7 +5,8 @@ import type { Frame } from '../../core/python/port';
 import { frameQuery, vectorQuery } from '../../core/python/transit';
 import { plainText, replaceText } from '../../core/sql/mapped-text';
 import { quoteName } from '../../core/sql/quote';
-import { codeTokens, nesting, wordOf } from '../../core/sql/tokens';
+import { isQuery, splitStatements } from '../../core/sql/statements';
+import { codeTokens } from '../../core/sql/tokens';
 import type { Column } from '../../core/table';
 import { lengthOf } from '../../core/vector';
 import { vectorFromArrow, vectorsToArrow } from '../duckdb/arrow';
@@ -28,8 +29,6 @@ export interface NodeDatabase {
   close(): void;
 }
 
-const QUERY_WORDS = /^(select|from|with|values|table|pivot|unpivot|describe|summarize|show)$/;
-
 /** DuckDB cannot prepare the CREATE TABLE that a query runs in, so the values are written into the text. */
 function bind(sql: string, parameters: Parameters): string {
   const literals = new Map(parameters);
@@ -44,15 +43,10 @@ function bind(sql: string, parameters: Parameters): string {
   return replaceText(plainText(sql), replacements).text;
 }
 
-function splitLast(sql: string): { earlier: string; last: string; isQuery: boolean } {
-  const tokens = codeTokens(sql);
-  while (tokens.at(-1)?.text === ';') tokens.pop();
-  const last = tokens.slice(tokens.findLastIndex(({ text }) => text === ';') + 1);
-  let depth = 0;
-  const outer = last.filter((token) => (depth += nesting(token)) === 0).map(wordOf);
-  const writes = outer[0] === 'with' && outer.some((word) => ['insert', 'update', 'delete'].includes(word));
-  const isQuery = last[0]?.text === '(' || (QUERY_WORDS.test(wordOf(last[0])) && !writes);
-  return { earlier: sql.slice(0, last[0]?.start), last: sql.slice(last[0]?.start, last.at(-1)?.end), isQuery };
+function splitLast(sql: string): { earlier: string; last: string; givesRows: boolean } {
+  const last = splitStatements(codeTokens(sql)).at(-1) ?? [];
+  const start = last[0]?.start ?? 0;
+  return { earlier: sql.slice(0, start), last: sql.slice(start, last.at(-1)?.end), givesRows: isQuery(last) };
 }
 
 function openDatabase(db: duckdb.DuckDBBindings, now: number): NodeDatabase {
@@ -84,9 +78,9 @@ function openDatabase(db: duckdb.DuckDBBindings, now: number): NodeDatabase {
       send(`CREATE TABLE ${catalog}.inputs.${quoteName(name)} AS ${frameQuery(frame, carrier)}; DROP TABLE ${carrier}`);
     },
     run(sql, parameters) {
-      const { earlier, last, isQuery } = splitLast(bind(sql, parameters));
-      send(earlier + (isQuery ? `CREATE OR REPLACE TABLE ${result} AS FROM (${last})` : last));
-      if (!isQuery) return undefined;
+      const { earlier, last, givesRows } = splitLast(bind(sql, parameters));
+      send(earlier + (givesRows ? `CREATE OR REPLACE TABLE ${result} AS FROM (${last})` : last));
+      if (!givesRows) return undefined;
       const described = cellsOf(connection.query(`SELECT column_name, column_type FROM (DESCRIBE ${result})`));
       return described.map(([name, type]) => {
         const column: Column = { name: name ?? '', type: type ?? '' };

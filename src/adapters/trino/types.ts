@@ -35,7 +35,7 @@ export function trinoType({ name, type }: Column): string {
   return spell(parseDataType(type), name);
 }
 
-export function duckdbType(trino: string): string {
+function duckdbType(trino: string): string {
   const tokens = codeTokens(trino);
   const items = splitAtCommas(tokens.slice(2, -1));
   const typeOf = (part: readonly Token[] = []): string => duckdbType(trino.slice(part[0]?.start, part.at(-1)?.end));

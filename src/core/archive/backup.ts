@@ -1,8 +1,9 @@
 /** Results and history as files, in the layout that the CLI reads in place. */
 import * as z from 'zod/mini';
 import { UserError } from '../diagnostic';
+import { memoryStore } from '../memory';
 import type { Bytes, PackedSegment, Store, StoreChange } from '../ports';
-import { closingBracket, tokenize, type Token } from '../sql/tokens';
+import { isTypeName } from '../sql/data-type';
 import { commitsFrom, segmentsOf } from '../store/commits';
 import {
   commitFile,
@@ -14,14 +15,6 @@ import {
   STORE_FOLDER,
 } from '../store/folder-layout';
 import type { Commit } from '../store/manifest';
-import { memoryStore } from '../memory';
-
-/** A stored type is written into our own SQL, so it may hold only what a type can. */
-function isTypeName(type: string): boolean {
-  const tokens = tokenize(`(${type})`);
-  const isPart = ({ type: kind, text }: Token): boolean => !['comment', 'operator'].includes(kind) && text !== ';';
-  return tokens.every(isPart) && closingBracket(tokens, 0) === tokens.length - 1;
-}
 
 const columns = z.array(z.object({ name: z.string(), type: z.string().check(z.refine(isTypeName)) }));
 const segment = z.object({ id: z.string(), rows: z.number(), size: z.number(), columns });

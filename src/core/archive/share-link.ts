@@ -8,7 +8,7 @@ import { checkDistinct, projectPath } from './paths';
 
 const VERSION = 1;
 /** Every browser opens a link this long, and most mail and chat programs pass it on. */
-export const MAX_LINK_LENGTH = 32_000;
+const MAX_LINK_LENGTH = 32_000;
 const MAX_LINKED_BYTES = 2 * 1024 * 1024;
 const NEWLINE = 10;
 

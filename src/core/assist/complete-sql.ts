@@ -1,11 +1,12 @@
 import { quoteName, quoteText } from '../sql/quote';
 import { nameOf, tokenize, wordOf, type Token } from '../sql/tokens';
+import { sameName } from '../table';
 import type { SqlFunction } from './functions';
 import { KEYWORD_PHRASES, RESERVED, TYPE_NAMES } from './keywords';
 import { catalogOf, nodeSuggestion, readableNodes } from './knowledge';
 import type { Completion, Knowledge, Suggestion } from './knowledge';
 import { covers } from './outline';
-import { sameName, scopeAt, type KnownColumn, type Relation, type Scope } from './scope';
+import { scopeAt, type KnownColumn, type Relation, type Scope } from './scope';
 
 const LONGEST_SHORT_ALIAS = 2;
 

@@ -1,10 +1,11 @@
 import type { Node } from '../project/model';
 import { quoteName } from '../sql/quote';
 import { codeTokens, nameOf } from '../sql/tokens';
+import { sameName } from '../table';
 import { clauseText, ctesOf, inScope } from './fragment';
 import { catalogOf, type Explanation, type Knowledge } from './knowledge';
 import { covers, type Span } from './outline';
-import { findColumnIn, sameName, scopeAt, type KnownColumn, type Relation, type Scope } from './scope';
+import { findColumnIn, scopeAt, type KnownColumn, type Relation, type Scope } from './scope';
 
 type Meaning = Omit<Explanation, keyof Span>;
 

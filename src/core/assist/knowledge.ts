@@ -1,11 +1,11 @@
 import type { Place } from '../diagnostic';
 import type { Node, Project } from '../project/model';
 import { Names } from '../project/names';
-import type { Column } from '../table';
+import { sameName, type Column } from '../table';
 import type { Workspace } from '../workspace';
 import type { SqlFunction } from './functions';
 import type { Span } from './outline';
-import { sameName, type Catalog } from './scope';
+import { type Catalog } from './scope';
 
 /** What is known around the file being edited. */
 export interface Knowledge {

@@ -3,10 +3,10 @@ import type { Survey } from '../plan/model';
 import { linkNode } from '../project/link';
 import type { Node } from '../project/model';
 import { Names } from '../project/names';
+import { snippetTexts } from '../project/snippets';
 import { compileTransform } from '../project/transform';
 import { plainText } from '../sql/mapped-text';
 import type { Workspace } from '../workspace';
-import { snippetTexts } from './templates';
 
 /** A draft with the node's inputs and params, which runs other SQL in full. It throws when that SQL cannot run. */
 export function withOtherSql(

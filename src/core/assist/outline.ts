@@ -1,5 +1,5 @@
 /** The shape of SQL that may be half typed: its statements, CTEs, select lists and FROM items. It accepts any text. */
-import { codeTokens, nameOf, nesting, stringOf, wordOf, type Token } from '../sql/tokens';
+import { codeTokens, nameOf, nesting, stringOf, wordOf, words, type Token } from '../sql/tokens';
 
 export interface Span {
   start: number;
@@ -52,7 +52,6 @@ export interface OutlinedStatement extends Span {
 }
 
 const MAX_DEPTH = 100;
-const words = (list: string): Set<string> => new Set(list.split(' '));
 const QUERY_STARTS = words('select from with values pivot unpivot');
 const SET_OPERATORS = words('union intersect except');
 const CLAUSES = words('select from where group having window qualify order limit offset');

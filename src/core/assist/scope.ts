@@ -1,5 +1,5 @@
 /** The tables and columns that can be named at a place in SQL. */
-import type { Column } from '../table';
+import { sameName, type Column } from '../table';
 import { covers, keywordOf, nameAt, namesIn, outline } from './outline';
 import type { FromItem, LocalTable, Name, Part, Query, Select, Span } from './outline';
 
@@ -39,10 +39,6 @@ export interface Scope {
   outputs: KnownColumn[];
   /** Where the statement starts. */
   statementStart: number;
-}
-
-export function sameName(a: string, b: string): boolean {
-  return a.toLowerCase() === b.toLowerCase();
 }
 
 function renamed(columns: KnownColumn[], names: readonly Name[]): KnownColumn[] {

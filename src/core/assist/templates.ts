@@ -1,16 +1,12 @@
 /** Help inside `{{ }}`. */
 import { UserError } from '../diagnostic';
-import type { Project } from '../project/model';
 import { templateScope } from '../project/params';
+import { snippetTexts } from '../project/snippets';
 import { isSettings } from '../project/yaml-file';
 import { plainText } from '../sql/mapped-text';
 import { CLOCK_KEYS, expandTemplates, findTemplates } from '../sql/templates';
 import type { Completion, Explanation, Knowledge } from './knowledge';
 import { covers } from './outline';
-
-export function snippetTexts(project: Project): Map<string, string> {
-  return new Map([...project.snippets].map(([key, { text }]) => [key, text]));
-}
 
 function paramNames({ node }: Knowledge): string[] {
   return isSettings(node?.settings.params) ? Object.keys(node.settings.params) : [];

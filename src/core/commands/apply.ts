@@ -9,14 +9,18 @@ import { readDraftFile, type DraftFile } from './draft-file';
 import type { CommandContext, Handler, Report } from './model';
 import { messagesOf } from './report';
 
-interface Move {
+interface Destination {
   target: string;
   text: string;
   /** The file whose text, or whose entry, is replaced. */
   replaced?: string;
 }
 
-async function moveOf({ files }: Workspace, { file, text, survey: { project } }: DraftFile, node: Node): Promise<Move> {
+async function destinationOf(
+  { files }: Workspace,
+  { file, text, survey: { project } }: DraftFile,
+  node: Node,
+): Promise<Destination> {
   const list = COMMON_LISTS.get(node.kind);
   if (list) {
     const target = `seeknal/common/${list}.yml`;
@@ -51,7 +55,7 @@ async function moveDraft({ workspace, confirm }: CommandContext, draft: DraftFil
   if (/[\\/:*?"<>|]|^\./.test(node.name))
     throw new UserError(`"${node.name}" cannot name a file.`, node.placeOf('name'));
 
-  const { target, text, replaced } = await moveOf(workspace, draft, node);
+  const { target, text, replaced } = await destinationOf(workspace, draft, node);
   const changes = new Map<string, string | null>([[target, text]]);
   if (replaced && replaced !== target) changes.set(replaced, null);
   changes.set(file, null);

@@ -102,7 +102,7 @@ export const COMMANDS: Readonly<Record<string, CommandSpec>> = {
   undo: {
     summary: 'Take back the last run',
     options: { to: { value: 'RUN', help: 'Go back to the results of this run, from history' } },
-    load: async () => (await import('./history')).undo,
+    load: async () => (await import('./undo')).undo,
   },
   trash: {
     summary: 'List, restore or empty the incremental history that runs have dropped',

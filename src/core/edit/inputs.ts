@@ -12,7 +12,7 @@ const LIST_KEYS = ['inputs', 'depends_on'] as const;
 
 type EditedNode = Pick<Node, 'id' | 'file' | 'text' | 'inputs' | 'body'>;
 
-export interface ListedInput {
+interface ListedInput {
   /** Of the list item. */
   path: KeyPath;
   /** Of the string that names the node: the item itself, or its `ref`. */
@@ -21,7 +21,7 @@ export interface ListedInput {
 }
 
 /** The items of `inputs` and then of `depends_on`, as written. */
-export function listedInputs(text: string): ListedInput[] {
+function listedInputs(text: string): ListedInput[] {
   return LIST_KEYS.flatMap((key) => {
     const list = readKey(text, [key]);
     return (Array.isArray(list) ? list : []).map((item: unknown, index): ListedInput => {

@@ -10,7 +10,7 @@ import type { Store } from '../ports';
 import type { RunControls, RunReport } from '../run/model';
 import { runHoldingStore } from '../run/run';
 import { asUnwritten, collectGarbage, moveHead, newCommit, readCommit, readHead, stateOf } from '../store/commits';
-import { environmentOf, headNamed } from '../store/heads';
+import { environmentNames, headNamed } from '../store/heads';
 import { PRODUCTION, type Commit, type TrashEntry } from '../store/manifest';
 import { didYouMean, listOf } from '../words';
 import type { Workspace } from '../workspace';
@@ -40,7 +40,7 @@ async function ownCommit(store: Store, head: string): Promise<Commit | undefined
 async function existing(store: Store, name: string): Promise<Commit> {
   const commit = await ownCommit(store, environmentHead(name));
   if (commit) return commit;
-  const others = Object.keys(await store.heads()).flatMap((head) => environmentOf(head) ?? []);
+  const others = await environmentNames(store);
   throw new UserError(`There is no environment "${name}".`, {
     fix: didYouMean(name, others) ?? `Start it with: env plan ${name}`,
   });
@@ -171,7 +171,7 @@ export async function promoteEnvironment(
 
 export async function listEnvironments(store: Store): Promise<EnvironmentInfo[]> {
   const production = await ownCommit(store, PRODUCTION);
-  const names = Object.keys(await store.heads()).flatMap((head) => environmentOf(head) ?? []);
+  const names = await environmentNames(store);
   return Promise.all(
     names.sort().map(async (name) => {
       const { at, nodes, environment } = await existing(store, name);

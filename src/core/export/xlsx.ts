@@ -1,6 +1,7 @@
 import { writeZip } from '../archive/zip';
 import { UserError } from '../diagnostic';
 import { familyOf, isNumeric, isTemporal, type Cell, type Column } from '../table';
+import { DAY } from '../time';
 import { groupDigits } from '../words';
 import { countRows } from '../sql/count';
 import type { Writer } from './export-table';
@@ -44,7 +45,7 @@ function cellWriter({ type }: Column): (text: string) => string {
   return (text) => {
     const [, date = '', time] = /^(\d{4}-\d\d-\d\d)(?: (\d\d:\d\d:\d\d(?:\.\d{1,3})?)(?:\+00)?)?$/.exec(text) ?? [];
     if (date < '1900-03-01' || date > '9000') return textCell(text);
-    const serial = Date.parse(`${date}T${time ?? '00:00:00'}Z`) / 86_400_000 + SERIAL_OF_1970;
+    const serial = Date.parse(`${date}T${time ?? '00:00:00'}Z`) / DAY + SERIAL_OF_1970;
     return ` s="${time ? STYLES.timestamp : STYLES.date}"><v>${serial}</v>`;
   };
 }

@@ -11,7 +11,7 @@ import { loadPeriods, rebuild, repair } from './strategies';
 import { coveredBy, isEdited, logicOf, plannedLoads, watermarkOf } from './window';
 
 /** Below this many input rows a full load costs so little that every run is checked against one. */
-export const VERIFIED_UNDER_ROWS = 250_000;
+const VERIFIED_UNDER_ROWS = 250_000;
 
 export async function buildIncremental(job: Job<SqlBody>, options: Incremental): Promise<Outcome> {
   const { session, node, body, now, request, previous } = job;

@@ -87,7 +87,7 @@ export function summarizeSlices(session: Session, table: Table, slicing: Slicing
 }
 
 /** True where two rows have the same key. NULL equals NULL here. */
-export function sameKeySql(uniqueKey: readonly string[], a: string, b: string): string {
+function sameKeySql(uniqueKey: readonly string[], a: string, b: string): string {
   return uniqueKey
     .map(quoteName)
     .map((name) => `${a}.${name} IS NOT DISTINCT FROM ${b}.${name}`)

@@ -3,6 +3,7 @@ import { UserError } from '../diagnostic';
 import type { Survey } from '../plan/model';
 import type { Session } from '../ports';
 import { Names } from '../project/names';
+import { snippetTexts } from '../project/snippets';
 import { openInputs } from '../run/inputs';
 import { compileSql, withAllTables } from '../sql/compile';
 import { plainText, positionAt } from '../sql/mapped-text';
@@ -35,7 +36,7 @@ export function prepareQuery({ variables }: Workspace, { project, records, now }
   );
   const storedIds = new Set(stored.map(({ id }) => id));
   const names = new Names([...stored, ...[...project.nodes.values()].filter(({ id }) => !storedIds.has(id))]);
-  const values = new Map([...project.snippets].map(([key, { text }]) => [key, text]));
+  const values = snippetTexts(project);
   try {
     const compiled = compileSql(expandTemplates(plainText(sql), { now, values, variables }).sql, { names });
     if (compiled.errors[0]) throw compiled.errors[0];

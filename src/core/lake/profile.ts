@@ -1,11 +1,10 @@
 /** The parts of profiles.yml that say where tables go. */
 import { UserError, type Place } from '../diagnostic';
+import type { Variables } from '../ports';
 import { profileFiles, withVariables } from '../project/profiles';
 import { parseYaml, type KeyPath, type YamlFile } from '../project/yaml-file';
 import type { Workspace } from '../workspace';
 import type { Connection } from './model';
-
-type Variables = Workspace['variables'];
 
 export interface Profile {
   /** A setting with its variables filled in; undefined when it is absent or empty. */

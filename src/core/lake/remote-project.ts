@@ -2,6 +2,7 @@
 import { UserError, type Diagnostic } from '../diagnostic';
 import { hashText } from '../hash';
 import { toDiagnostic } from '../project/definition';
+import { breakNode } from '../project/link';
 import type { LakeBody, Node, Project } from '../project/model';
 import type { Builder } from '../run/model';
 import type { Fingerprint } from '../store/manifest';
@@ -31,8 +32,7 @@ function adapt(node: Node, remote: Remote, now: Date): Node {
     };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const diagnostic = { ...toDiagnostic(error, node.placeOf(), node.text), node: node.id };
-    return { ...node, body: { type: 'broken' }, diagnostics: [...node.diagnostics, diagnostic] };
+    return breakNode(node, error);
   }
 }
 

@@ -1,5 +1,6 @@
 /** The contract between the project's loader and each kind of node. */
 import { UserError, type Diagnostic, type ErrorDetails, type Place } from '../diagnostic';
+import type { Variables } from '../ports';
 import { positionAt } from '../sql/mapped-text';
 import { ScriptError } from '../sql/script';
 import type { Body, Settings } from './model';
@@ -23,7 +24,7 @@ export interface Surroundings {
   now: Date;
   names: Names;
   snippets: ReadonlyMap<string, string>;
-  variables: Readonly<Record<string, string | undefined>>;
+  variables: Variables;
   /** Default params for each source type, from profiles.yml. */
   sourceDefaults: Settings;
   /** The text of another definition file. The node is compiled again when that changes. */

@@ -92,8 +92,8 @@ export function linkNode(id: string, definition: Definition, surroundings: Surro
   };
 }
 
-/** The node with an error that comes from its place in the project: a duplicate id, or a cycle. */
+/** The node with an error that comes from outside its file: a duplicate id, a cycle, or an engine that cannot run it. */
 export function breakNode(node: Node, error: UserError): Node {
-  const diagnostic = { ...toDiagnostic(error, node.placeOf()), node: node.id };
+  const diagnostic = { ...toDiagnostic(error, node.placeOf(), node.text), node: node.id };
   return { ...node, body: { type: 'broken' }, diagnostics: [...node.diagnostics, diagnostic] };
 }

@@ -10,7 +10,7 @@ import { Names } from './names';
 import { isCommonFile, isDefinitionFile, isDraftFile, isNodeFile, PROJECT_FILE } from './paths';
 import { readSourceDefaults } from './profiles';
 import { readDefinitions } from './read-file';
-import { readSnippets } from './snippets';
+import { readSnippets, snippetTexts } from './snippets';
 import { parseYaml } from './yaml-file';
 
 const MAX_NODES = 2000;
@@ -124,11 +124,11 @@ export function projectLoader(): ProjectLoader {
     checkNodeCount(all.length);
     const { ids, rivals } = claimIds(all.filter(({ file }) => isNodeFile(file)));
     const named = [...ids].map(([{ aliases }, id]) => ({ id, aliases }));
-    const snippetTexts = new Map([...snippets].map(([key, { text }]) => [key, text]));
+    const values = snippetTexts({ snippets });
 
-    const key = JSON.stringify([formatDay(now), named, [...snippetTexts], sourceDefaults, variables]);
+    const key = JSON.stringify([formatDay(now), named, [...values], sourceDefaults, variables]);
     if (key !== linked.key) linked = { key, names: new Names(named), nodes: new WeakMap() };
-    const surroundings = { now, names: linked.names, snippets: snippetTexts, variables, sourceDefaults };
+    const surroundings = { now, names: linked.names, snippets: values, variables, sourceDefaults };
     function link(id: string, definition: Definition): Node {
       const known = linked.nodes.get(definition);
       if (known?.node.id === id && [...known.read].every(([path, text]) => texts.get(path) === text)) return known.node;

@@ -6,7 +6,7 @@ import type { Definition, Surroundings } from './definition';
 import type { Settings } from './model';
 import { isSettings } from './yaml-file';
 
-export function paramsOf({ settings, placeOf }: Pick<Definition, 'settings' | 'placeOf'>): Settings {
+function paramsOf({ settings, placeOf }: Pick<Definition, 'settings' | 'placeOf'>): Settings {
   const params = settings.params ?? {};
   if (!isSettings(params)) throw new UserError('params must hold `name: value` lines.', placeOf('params'));
   return params;

@@ -16,7 +16,7 @@ export function isCommonFile(path: string): boolean {
   return /^seeknal\/common\/(rules|transformations|sources)\.ya?ml$/.test(path);
 }
 
-export function isProfilesFile(path: string): boolean {
+function isProfilesFile(path: string): boolean {
   return /^profiles(-[^/]+)?\.ya?ml$/.test(path);
 }
 

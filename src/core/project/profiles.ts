@@ -1,8 +1,7 @@
+import type { Variables } from '../ports';
 import { environmentOf } from '../store/heads';
 import type { Settings } from './model';
 import { isSettings, parseYaml } from './yaml-file';
-
-type Variables = Readonly<Record<string, string | undefined>>;
 
 /** Fills in `$VAR`, `${VAR}` and `${VAR:default}`, at any depth. One that has no value stays as it is. */
 export function withVariables(value: unknown, variables: Variables): unknown {

@@ -1,5 +1,6 @@
 import { UserError, type Diagnostic, type Place } from '../diagnostic';
 import { toDiagnostic } from './definition';
+import type { Project } from './model';
 import { stemOf } from './paths';
 import { isSettings, parseYaml, type KeyPath } from './yaml-file';
 
@@ -53,4 +54,9 @@ export function readSnippets(file: string, text: string): SnippetFile {
     report(error);
   }
   return result;
+}
+
+/** What each `{{ }}` key of seeknal/common/ is filled in with. */
+export function snippetTexts({ snippets }: Pick<Project, 'snippets'>): Map<string, string> {
+  return new Map([...snippets].map(([key, { text }]) => [key, text]));
 }

@@ -3,7 +3,7 @@ import { messageOf, UserError, type Place } from '../diagnostic';
 import { positionAt, type MappedText } from '../sql/mapped-text';
 import type { Settings } from './model';
 
-export const MAX_DEFINITION_BYTES = 1_000_000;
+const MAX_DEFINITION_BYTES = 1_000_000;
 const MAX_ALIASES = 100;
 
 export type KeyPath = readonly (string | number)[];

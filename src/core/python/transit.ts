@@ -1,8 +1,8 @@
 /** The SQL that turns columns of any type into vectors for Python, and back. */
 import { UserError } from '../diagnostic';
 import type { Session } from '../ports';
+import { isTypeName } from '../sql/data-type';
 import { quoteName, quoteText } from '../sql/quote';
-import { closingBracket, tokenize } from '../sql/tokens';
 import { familyOf, isTemporal, type Column, type Table } from '../table';
 import type { Vector } from '../vector';
 import type { Frame, FrameColumn } from './port';
@@ -25,16 +25,9 @@ export function vectorQuery(column: Column, table: string): [sql: string, type: 
   return [`SELECT CAST(${isTime ? ticksOf(column) : quoteName(column.name)} AS ${type}) FROM ${table}`, type];
 }
 
-/** Python names the type, so it must not be able to end the CAST that it stands in. */
-function checked({ name, type }: Column): string {
-  const tokens = tokenize(`(${type})`);
-  const plain = tokens.every((token) => token.type !== 'comment' && token.text !== ';');
-  if (plain && closingBracket(tokens, 0) === tokens.length - 1) return type;
-  throw new UserError(`The column "${name}" has a type that cannot be stored: ${type}.`);
-}
-
 function inward(column: FrameColumn, source: string): string {
-  const type = checked(column);
+  const { name, type } = column;
+  if (!isTypeName(type)) throw new UserError(`The column "${name}" has a type that cannot be stored: ${type}.`);
   const family = column.vector.type === 'BIGINT' && familyOf(type);
   if (family === 'date') return `DATE '1970-01-01' + CAST(${source} AS INTEGER)`;
   if (family !== 'timestamp') return `CAST(${source} AS ${type})`;

@@ -5,6 +5,7 @@ import { openInputs } from '../run/inputs';
 import { columnList, quoteName, quoteText } from '../sql/quote';
 import type { Result } from '../store/manifest';
 import { familyOf, findColumn, isNumeric, isTemporal, type Column, type Table } from '../table';
+import { HOUR } from '../time';
 import { count, didYouMean, listOf } from '../words';
 import { holds, isNumber } from './condition';
 import { WHOLE_TABLE, type Bound, type Check, type Condition, type RuleBody } from './model';
@@ -39,8 +40,6 @@ interface Scene {
 }
 
 type Found = Omit<Finding, 'check'>;
-
-const HOUR = 3_600_000;
 
 function columnIn({ columns }: Table, name: string): Column {
   const column = findColumn(columns, name);

@@ -1,4 +1,4 @@
-import { closingBracket, codeTokens, nameOf, nesting, wordOf, type Token } from './tokens';
+import { closingBracket, codeTokens, nameOf, nesting, tokenize, wordOf, type Token } from './tokens';
 
 export interface Member {
   name: string;
@@ -21,6 +21,13 @@ export function splitAtCommas(tokens: readonly Token[]): Token[][] {
     else items.at(-1)?.push(token);
   }
   return items;
+}
+
+/** Whether text from outside holds only what a type can, and so cannot end the CAST that it is written into. */
+export function isTypeName(text: string): boolean {
+  const tokens = tokenize(`(${text})`);
+  const isPart = (token: Token): boolean => !['comment', 'operator'].includes(token.type) && token.text !== ';';
+  return tokens.every(isPart) && closingBracket(tokens, 0) === tokens.length - 1;
 }
 
 /** Reads a type as DuckDB spells it: `STRUCT(a INTEGER, "b c" VARCHAR[])`. An array is read as a list. */

@@ -1,4 +1,5 @@
 /** `{{ key }}`: plain text replacement, with no logic. */
+import type { Variables } from '../ports';
 import { formatDay, shift, startOf } from '../time';
 import { closest } from '../words';
 import { replaceText, type MappedText } from './mapped-text';
@@ -24,7 +25,7 @@ export interface TemplateScope {
   now: Date;
   /** The node's params and the project's snippets. Their text may hold `{{ }}` in turn. */
   values: ReadonlyMap<string, string>;
-  variables: Readonly<Record<string, string | undefined>>;
+  variables: Variables;
 }
 
 export interface Expansion {

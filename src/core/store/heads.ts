@@ -1,4 +1,5 @@
 import { UserError } from '../diagnostic';
+import type { Store } from '../ports';
 import { PRODUCTION } from './manifest';
 
 const ENVIRONMENT_PREFIX = 'env/';
@@ -15,4 +16,8 @@ export function headNamed(environment: string | undefined): string {
 /** The environment that a head belongs to; undefined for production. */
 export function environmentOf(head: string): string | undefined {
   return head.startsWith(ENVIRONMENT_PREFIX) ? head.slice(ENVIRONMENT_PREFIX.length) : undefined;
+}
+
+export async function environmentNames(store: Pick<Store, 'heads'>): Promise<string[]> {
+  return Object.keys(await store.heads()).flatMap((head) => environmentOf(head) ?? []);
 }

@@ -1,6 +1,6 @@
 import type { Segment, Slice } from './manifest';
 
-export const SEGMENT_ROWS = 500_000;
+const SEGMENT_ROWS = 500_000;
 
 /** Consecutive slices that share a segment. */
 export interface SegmentPlan {

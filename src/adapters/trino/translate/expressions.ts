@@ -31,7 +31,7 @@ const INTEGERS: Readonly<Record<string, string>> = { int: 'INTEGER', big_int: 'B
 const DAY = /^\d{4}-\d\d-\d\d$/;
 const MOMENT = /^\d{4}-\d\d-\d\d( \d\d:\d\d(:\d\d(\.\d{1,6})?)?)?$/;
 
-export function sqlOf(node: unknown, context: Context): string {
+function sqlOf(node: unknown, context: Context): string {
   return toSql(context.rewrite(node));
 }
 

@@ -1,8 +1,9 @@
 /** Works out, from a query's syntax, which input columns each of its columns is computed from. */
+import { sameName } from '../../table';
 import { aggregates } from '../query/aggregates';
 import { Unfollowable } from '../query/syntax';
 import type { Expression, NamedQuery, Query, QueryBody, Select, Source, Star } from '../query/syntax';
-import { allValues, asTable, fieldNamed, NOTHING, sameName, stack, union } from './relation';
+import { allValues, asTable, fieldNamed, NOTHING, stack, union } from './relation';
 import type { Field, Origins, Relation } from './relation';
 import { emptyScope, fieldsOf, joinTable, resolveName, type Scope } from './scope';
 

@@ -1,9 +1,9 @@
 import type { Script } from '../../sql/script';
-import type { Column } from '../../table';
+import { sameName, type Column } from '../../table';
 import { parseStatement } from '../query/parse-query';
 import { Unfollowable } from '../query/syntax';
 import { followQuery, withTable, type Catalog } from './follow-query';
-import { asTable, NOTHING, sameName, type Origin, type Relation } from './relation';
+import { asTable, NOTHING, type Origin, type Relation } from './relation';
 
 /** How a node's columns come from its inputs' columns. */
 export interface ColumnMap {

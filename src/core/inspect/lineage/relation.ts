@@ -1,3 +1,4 @@
+import { sameName } from '../../table';
 import { Unfollowable } from '../query/syntax';
 
 /** A column of one of a node's inputs. Each is made once, so sets can hold them. */
@@ -30,10 +31,6 @@ export function union(sets: readonly Origins[]): Origins {
 
 export function allValues(fields: readonly Field[]): Origins {
   return union(fields.map(({ from }) => from));
-}
-
-export function sameName(a: string | undefined, b: string | undefined): boolean {
-  return a !== undefined && a.toLowerCase() === b?.toLowerCase();
 }
 
 export function fieldNamed<T extends Field>(fields: readonly T[], name: string | undefined): T | undefined {

@@ -1,6 +1,7 @@
 /** Which column a name means, by DuckDB's rules: a table's column, then an alias, then the enclosing query's. */
+import { sameName } from '../../table';
 import { Unfollowable, type Join } from '../query/syntax';
-import { allValues, fieldNamed, sameName, union, type Field, type Origins, type Relation } from './relation';
+import { allValues, fieldNamed, union, type Field, type Origins, type Relation } from './relation';
 
 export interface Scope {
   tables: readonly { label: string | undefined; fields: readonly Field[] }[];
