@@ -3,9 +3,10 @@ import type { ComponentProps, ReactNode } from 'react';
 import styles from './Button.module.css';
 import { classes } from './classes';
 import { Tooltip } from './Tooltip';
+import { useKeptFocus } from './use-kept-focus';
 
 export interface ButtonProps extends ComponentProps<'button'> {
-  variant?: 'primary' | 'secondary' | 'ghost' | 'danger';
+  variant?: 'primary' | 'secondary' | 'ghost' | 'link' | 'danger';
   size?: 'regular' | 'small';
   icon?: LucideIcon;
 }
@@ -18,8 +19,14 @@ export function Button({
   children,
   ...rest
 }: ButtonProps): ReactNode {
+  const keepFocus = useKeptFocus(rest.disabled);
   return (
-    <button type="button" className={classes(styles.button, styles[variant], styles[size], className)} {...rest}>
+    <button
+      type="button"
+      className={classes(styles.button, styles[variant], styles[size], className)}
+      onFocusCapture={keepFocus}
+      {...rest}
+    >
       {Icon && <Icon aria-hidden />}
       {children}
     </button>

@@ -18,6 +18,12 @@ interface DialogProps {
   children?: ReactNode;
 }
 
+/** A dialog that a menu or another dialog opened outlives its opener, and hands the focus back to this. */
+let lastInPage: Element | undefined;
+addEventListener('focusin', ({ target }) => {
+  if (target instanceof Element && !target.closest('[role=dialog], [role=menu]')) lastInPage = target;
+});
+
 /** Open for as long as it is rendered. */
 export function Dialog(props: DialogProps): ReactNode {
   const { title, description, size = 'small', actions, bare, onSubmit, onClose, children } = props;
@@ -26,7 +32,8 @@ export function Dialog(props: DialogProps): ReactNode {
   // Radix returns focus only to a trigger of its own, and would take it from whatever the dialog has just opened.
   function returnFocus(event: Event): void {
     event.preventDefault();
-    if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
+    const target = opener?.isConnected && opener !== document.body ? opener : lastInPage;
+    if (document.activeElement === document.body && target instanceof HTMLElement) target.focus();
   }
 
   return (

@@ -5,7 +5,7 @@ import type { FileContent } from '../../core/library';
 import { editFiles } from '../../state/edits';
 import { prompt } from '../../state/notices';
 import { allNodes, currentSurvey, opened, useProject } from '../../state/project';
-import { openFile, useView } from '../../state/view';
+import { openFile, revealPlace, useView } from '../../state/view';
 import { download } from '../../ui/download';
 import { isWithin, nameOf } from './tree';
 
@@ -41,7 +41,7 @@ export async function newFile(folder = ''): Promise<void> {
   });
   if (!typed) return;
   const path = projectPath(typed);
-  if (await editFiles(`created ${path}`, { [path]: '' })) openFile(path);
+  if (await editFiles(`created ${path}`, { [path]: '' })) revealPlace({ file: path, line: 1 });
 }
 
 /** Moves a file or a folder. The sources that read it follow. */

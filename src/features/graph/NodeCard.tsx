@@ -10,9 +10,8 @@ import { togglePick, usePick, type PickState } from '../../state/pick';
 import { useRun } from '../../state/run';
 import { showNode, useView } from '../../state/view';
 import { STATUSES, StatusIcon } from '../../ui/StatusIcon';
-import { describeNode, type Description, type Mark } from './describe';
+import { describeNode, hasReaders, type Description, type Mark } from './describe';
 import type { Direction } from './layout/model';
-import { hasReaders } from './menus';
 import styles from './NodeCard.module.css';
 import { useIsLegible } from './use-legible';
 
@@ -53,6 +52,8 @@ function Face({ node, description, pick, step }: FaceProps): ReactNode {
   const isAsking = pick !== undefined;
   const PickIcon = pick && PICKS[pick].icon;
   const line = pick ? PICKS[pick].words : step ? describeStep(step) : detail;
+  const hasRoom = pick || look === 'fresh' || kind.word.length + line.length < 30;
+  const namesKind = !step && hasRoom && !line.startsWith(kind.word);
   return (
     <>
       <span className={styles.title}>
@@ -71,9 +72,7 @@ function Face({ node, description, pick, step }: FaceProps): ReactNode {
         className={styles.line}
         title={step?.unknown ? `Unknown: ${step.unknown}` : pick || step ? line : description.hint}
       >
-        {!step && (pick || look === 'fresh' || kind.word.length + line.length < 30) && (
-          <span className={styles.kindWord}>{kind.word} </span>
-        )}
+        {namesKind && <span className={styles.kindWord}>{kind.word} </span>}
         {line}
       </span>
       {!isAsking && <Pill mark={description.asOf} className={styles.asOf} />}
@@ -114,6 +113,7 @@ function Card({ id, data, isConnectable, positionAbsoluteX: x, positionAbsoluteY
         }
         data-plain={isLegible ? undefined : ''}
         aria-label={isLegible ? undefined : `${node.name}, ${kind.word}${isAsking ? '' : `, ${word}, ${detail}`}`}
+        title={isLegible ? undefined : id}
         aria-current={isSelected && !isAsking}
         aria-pressed={isAsking ? pick === 'picked' : undefined}
         tabIndex={isSelected ? 0 : -1}

@@ -10,9 +10,9 @@ import { editFiles } from '../../state/edits';
 import { showLineage } from '../../state/lineage';
 import { prompt, toastError } from '../../state/notices';
 import { allNodes, currentSurvey, findNode, opened, useProject } from '../../state/project';
-import { openDialog, openFile, showNode } from '../../state/view';
+import { openDialog, revealPlace, showNode } from '../../state/view';
 import type { ChoiceGroup } from '../palette/choices';
-import { kindOf } from './describe';
+import { hasReaders, kindOf } from './describe';
 import { useGraphView } from './graph-view';
 
 /** Does the work on the files as they now stand, and shows a refusal in a toast. */
@@ -32,22 +32,26 @@ function choose(heading: string, nodes: readonly Node[], chosen: (id: string) =>
   openDialog('palette', { heading, choices } satisfies ChoiceGroup);
 }
 
+/** The cursor is left at the end of the new file, ready for typing. */
 async function create({ id, file, text }: NewNode): Promise<void> {
   if (useProject.getState().files.has(file)) throw new UserError(`${file} exists already.`);
-  if (await editFiles(`add ${id}`, { [file]: text })) openFile(file);
+  if (!(await editFiles(`add ${id}`, { [file]: text }))) return;
+  const lines = text.trimEnd().split('\n');
+  revealPlace({ file, line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 });
 }
 
 export function addTransform(input?: string): void {
   act(async (survey) => {
     const { project } = survey;
-    const from = findNode(survey, input);
+    const wanted = findNode(survey, input);
+    const from = wanted && hasReaders(wanted) ? wanted : undefined;
     const name = await prompt(from ? `New transform of ${from.name}` : 'New transform', {
       label: 'Name',
       initial: freeName(project, 'transform', from ? `${from.name}_next` : 'new_transform'),
       confirmLabel: 'Add transform',
       validate: (value) => nameProblem(project, 'transform', value),
     });
-    if (name) await create(newTransform(project, name, input));
+    if (name) await create(newTransform(project, name, from?.id));
   });
 }
 

@@ -56,7 +56,22 @@ const VERDICTS = { pass: 'Passed', warn: 'Warned', fail: 'Failed' };
 
 export function kindOf({ kind, file }: Node): Kind {
   const known = KINDS[kind === 'transform' && file.endsWith('.py') ? 'python' : kind];
-  return known ?? { word: kind.replaceAll('_', ' '), icon: Box, token: '--kind-other' };
+  return (
+    known ?? {
+      word: kind.charAt(0).toUpperCase() + kind.slice(1).replaceAll('_', ' '),
+      icon: Box,
+      token: '--kind-other',
+    }
+  );
+}
+
+export function isDraft({ id }: Node): boolean {
+  return id.startsWith('draft.');
+}
+
+/** Whether another node can read its rows. */
+export function hasReaders(node: Node): boolean {
+  return !isDraft(node) && node.kind !== 'rule';
 }
 
 /** Short enough for an edge: `12,345`, `1.2M`. */
@@ -69,7 +84,9 @@ function detailOf(node: Node, { status, reason, record }: NodeState): string {
   if (status === 'draft') return node.diagnostics.find(({ severity }) => severity === 'error')?.cause ?? 'Draft';
   if (status === 'unsupported' && node.kind !== 'source') return STATUSES[status].word;
   // The edges show which node is meant, so its name is enough.
-  if (status !== 'fresh') return reason?.replace(/^\w+\.(?=\w+ (is stale|failed)$)|\.$/, '') ?? STATUSES[status].word;
+  const brief = reason?.replace(/^\w+\.(?=\w+ (is stale|failed)$)|\.$/, '');
+  // DuckDB's "Binder Error: " would take most of the room.
+  if (status !== 'fresh') return brief?.replace(/^[A-Z][\w ]* Error: /, '') ?? STATUSES[status].word;
   const outcome = record?.result
     ? count(record.result.rows, 'row')
     : record?.verdict && VERDICTS[record.verdict.outcome];

@@ -41,12 +41,21 @@ export interface KeyTargets {
   fit(): void;
 }
 
+/** The focus goes to a neighbour, or it would be lost with the card. */
+function deleteAndMoveOn(id: string, { layout, moveTo }: KeyTargets): void {
+  const next = Object.values(ARROWS)
+    .map((way) => neighbour(layout, id, way))
+    .find(Boolean);
+  if (next) moveTo(next);
+  deleteNode(id);
+}
+
 function actionFor(key: string, id: string | undefined, targets: KeyTargets): (() => void) | undefined {
   const { edge, focus } = useGraphView.getState();
   const canEdit = useProject.getState().role === 'writer' && usePick.getState().prompt === undefined;
   const way = ARROWS[key];
   if (way) return () => targets.moveTo(neighbour(targets.layout, id, way) ?? id ?? '');
-  const remove = edge ? () => disconnect(edge.from, edge.to) : id ? () => deleteNode(id) : undefined;
+  const remove = edge ? () => disconnect(edge.from, edge.to) : id ? () => deleteAndMoveOn(id, targets) : undefined;
   const actions: Record<string, (() => void) | undefined> = {
     '/': searchNodes,
     '+': () => targets.zoom(1.25),

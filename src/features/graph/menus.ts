@@ -3,6 +3,7 @@ import type { Node } from '../../core/project/model';
 import { runCommand } from '../../state/run';
 import type { MenuEntry } from '../../ui/Menu';
 import { addSource, addTransform, chooseColumn, chooseInput, deleteNode, disconnect } from './actions';
+import { hasReaders, isDraft } from './describe';
 import { useGraphView } from './graph-view';
 import { renameNode } from './rename';
 
@@ -17,15 +18,6 @@ export function addEntries(selected: Node | undefined, disabled: boolean): MenuE
       onSelect: () => addTransform(input?.id),
     },
   ];
-}
-
-export function isDraft({ id }: Node): boolean {
-  return id.startsWith('draft.');
-}
-
-/** Whether another node can read its rows. */
-export function hasReaders(node: Node): boolean {
-  return !isDraft(node) && node.kind !== 'rule';
 }
 
 export function removeEdgeEntry(from: string, to: string, disabled: boolean): MenuEntry {
@@ -58,6 +50,6 @@ export function nodeEntries(node: Node, disabled: boolean): MenuEntry[] {
     ...inputs.map((input) => removeEdgeEntry(input, id, disabled)),
     'separator',
     !isDraft(node) && { label: 'Rename…', icon: Pencil, shortcut: 'F2', disabled, onSelect: () => renameNode(id) },
-    { label: 'Delete', icon: Trash2, shortcut: 'Delete', danger: true, disabled, onSelect: () => deleteNode(id) },
+    { label: 'Delete', icon: Trash2, shortcut: 'Del', danger: true, disabled, onSelect: () => deleteNode(id) },
   ];
 }

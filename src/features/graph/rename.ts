@@ -8,6 +8,7 @@ import { runTask } from '../../state/run';
 import { selectNode } from '../../state/view';
 import { actOn } from './actions';
 import { useGraphView } from './graph-view';
+import { focusCard } from './use-camera';
 
 /** As a task, so that no run starts between the change to the files and the change to the results. */
 async function inTurn(label: string, work: () => Promise<void>): Promise<void> {
@@ -21,6 +22,8 @@ async function carryOver(move: Move): Promise<void> {
   await workspace.store.exclusively(() => moveRecords(workspace, move));
   await currentSurvey();
   selectNode(move.to.id);
+  // The card that had the focus went with the old name.
+  requestAnimationFrame(() => document.activeElement === document.body && focusCard(move.to.id));
   if (useGraphView.getState().focus === move.from.id) useGraphView.setState({ focus: move.to.id });
 }
 

@@ -7,7 +7,16 @@ import type { Tone } from '../../ui/Badge';
 import { RecoveryButton } from '../problems/RecoveryButton';
 import { CellDialog } from './CellDialog';
 import { copyBlock } from './copy';
-import { blockInSight, edgesOf, fittedWidth, gutterWidth, range, revealing, ROW_HEIGHT } from './geometry';
+import {
+  blockInSight,
+  edgesOf,
+  fittedWidth,
+  gutterWidth,
+  NARROWEST_COLUMN,
+  range,
+  revealing,
+  ROW_HEIGHT,
+} from './geometry';
 import styles from './Grid.module.css';
 import { GridCell } from './GridCell';
 import { HeaderCell, type HeaderParts } from './HeaderCell';
@@ -28,6 +37,7 @@ export interface GridProps {
 }
 
 const NAME_HEIGHT = 28;
+const WIDENINGS: Readonly<Record<string, number>> = { '+': 32, '=': 32, '-': -32 };
 const FIRST_CELL: Spot = { row: 0, column: 0 };
 
 /** Draws only the cells in sight, of any number of rows and columns. It fills its parent. */
@@ -76,11 +86,17 @@ export function Grid({ sheet, label, header = {}, toneOf, busy, empty = 'No rows
     );
   }
 
+  function resize(column: number, width: number): void {
+    setDragged(new Map(dragged).set(columns[column]?.name ?? '', Math.max(NARROWEST_COLUMN, width)));
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
     if (event.target !== event.currentTarget || event.altKey) return;
     const command = event.ctrlKey || event.metaKey;
     const next = moved(cursor, event.key, command, Math.max(1, Math.floor(viewport.height / ROW_HEIGHT)));
+    const widening = command ? undefined : WIDENINGS[event.key];
     if (next) moveTo(next, event.shiftKey);
+    else if (widening) resize(cursor.column, startOf(cursor.column + 1) - startOf(cursor.column) + widening);
     else if (command && event.key.toLowerCase() === 'c') void copyBlock(sheet, selected);
     else if (command && event.key.toLowerCase() === 'a')
       setChosen({ anchor: { row: rows, column: columns.length }, cursor: { row: HEADER_ROW, column: 0 } });
@@ -138,7 +154,7 @@ export function Grid({ sheet, label, header = {}, toneOf, busy, empty = 'No rows
               parts={header}
               menuIsOpen={menuColumn === sight.left + i}
               onMenu={(open) => setMenuColumn(open ? sight.left + i : undefined)}
-              onResize={(width) => setDragged(new Map(dragged).set(column.name, width))}
+              onResize={(width) => resize(sight.left + i, width)}
             />
           ))}
         </div>

@@ -4,7 +4,6 @@ import type { View } from '../../core/inspect/view';
 import { isNumeric, type Column } from '../../core/table';
 import { classes } from '../../ui/classes';
 import { Popover } from '../../ui/Popover';
-import { NARROWEST_COLUMN } from './geometry';
 import styles from './Grid.module.css';
 
 /** What a grid's owner adds to its column headers. */
@@ -31,7 +30,7 @@ export function HeaderCell({ id, index, column, parts, menuIsOpen, onMenu, onRes
 
   function resize({ currentTarget: handle, pointerId, clientX }: PointerEvent<HTMLElement>): void {
     const left = handle.parentElement?.getBoundingClientRect().left ?? 0;
-    if (handle.hasPointerCapture(pointerId)) onResize(Math.max(NARROWEST_COLUMN, Math.round(clientX - left)));
+    if (handle.hasPointerCapture(pointerId)) onResize(Math.round(clientX - left));
   }
 
   const menuButton = (

@@ -1,6 +1,7 @@
 import { Command } from 'cmdk';
 import { ArrowRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { flushSync } from 'react-dom';
 import { Dialog } from '../../ui/Dialog';
 import { Shortcut } from '../../ui/Shortcut';
 import { perform } from '../workbench/actions';
@@ -14,7 +15,8 @@ export function Palette({ argument: only, onClose }: DialogProps<ChoiceGroup | u
   const [search, setSearch] = useState('');
 
   function choose(choice: Choice): void {
-    onClose();
+    // An open dialog would take back the focus that the choice moves.
+    flushSync(onClose);
     void perform(choice);
   }
 

@@ -22,6 +22,8 @@ export function ProjectMenu(): ReactNode {
         onSelect: () => id !== info.id && switchToProject(id).catch(toastError),
       })),
     'separator',
+    ...menuItems('open'),
+    'separator',
     ...menuItems('project'),
   ];
   const trigger = (

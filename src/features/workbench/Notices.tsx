@@ -52,7 +52,7 @@ export function Notices(): ReactNode {
   const [question] = questions;
   return (
     <>
-      <section className={styles.toasts} aria-label="Notifications" aria-live="polite">
+      <section className={styles.toasts} aria-label="Notifications" aria-live="polite" data-pane>
         {toasts.map((toast) => (
           <ToastView key={toast.id} toast={toast} />
         ))}

@@ -26,7 +26,7 @@ function Split({ id, ...rest }: GroupProps & { id: string }): ReactNode {
 
 function Pane({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
-    <section className={styles.pane} aria-label={label}>
+    <section className={styles.pane} aria-label={label} data-pane>
       <Slot name={`The ${label.toLowerCase()} pane`}>{children}</Slot>
     </section>
   );
@@ -77,7 +77,9 @@ export function Panes({ aside }: { aside: ReactNode }): ReactNode {
         {aside && (
           <>
             <Panel id="aside" defaultSize={380} minSize={280} maxSize="50%" groupResizeBehavior="preserve-pixel-size">
-              <div className={styles.pane}>{aside}</div>
+              <div className={styles.pane} data-pane>
+                {aside}
+              </div>
             </Panel>
             <Separator className={styles.separator} aria-label="Resize the lesson" />
           </>

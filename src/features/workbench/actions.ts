@@ -17,7 +17,7 @@ import {
   RefreshCw,
   Search,
   Share2,
-  Square,
+  CircleStop,
   SunMoon,
   Trash2,
   Undo2,
@@ -38,6 +38,7 @@ import { openExample } from '../projects/example';
 import { deleteProject, newProject, renameProject, startFromFile } from '../projects/project-actions';
 import { BOTTOM_TABS } from './bottom-tabs';
 import { useFilesPane } from './files-pane';
+import { focusPane } from './focus-pane';
 
 export interface Action {
   label: string;
@@ -48,7 +49,7 @@ export interface Action {
   shortcut?: string;
   outsideText?: boolean;
   /** A menu that lists it too. */
-  menu?: 'project' | 'run';
+  menu?: 'open' | 'project' | 'run';
   /** Whether it can be used now. */
   when?(): boolean;
 }
@@ -63,25 +64,27 @@ export const ACTIONS: readonly Action[] = [
   { label: 'Run the selected node', icon: Play, shortcut: 'Mod+Shift+Enter', menu: 'run', when: () => /^(?!draft\.)./.test(selectedNode()), run: () => runCommand(['run', '--select', selectedNode()]) },
   { label: 'Rebuild everything', icon: RefreshCw, menu: 'run', run: () => runCommand(['run', '--all']) },
   { label: 'Undo the last run', icon: Undo2, menu: 'run', run: () => changeHistory('undo') },
-  { label: 'Cancel the run', icon: Square, shortcut: 'Mod+.', when: () => !!useRun.getState().command, run: cancelRun },
+  { label: 'Cancel the run', icon: CircleStop, shortcut: 'Mod+.', when: () => !!useRun.getState().command, run: cancelRun },
   { label: 'Undo the last change to files', icon: Undo2, shortcut: 'Mod+Z', outsideText: true, when: () => useEdits.getState().undo.length > 0, run: undoEdit },
   { label: 'Redo the last change to files', icon: Redo2, shortcut: 'Mod+Shift+Z', outsideText: true, when: () => useEdits.getState().redo.length > 0, run: redoEdit },
-  { label: 'Add a transform…', icon: Plus, run: async () => (await import('../graph/actions')).addTransform() },
+  { label: 'Add a transform…', icon: Plus, run: async () => (await import('../graph/actions')).addTransform(selectedNode()) },
   { label: 'Rename the selected node…', icon: Pencil, when: () => !!selectedNode(), run: async () => (await import('../graph/rename')).renameNode(selectedNode()) },
-  { label: 'New project…', icon: FolderPlus, menu: 'project', run: newProject },
-  { label: 'New project from a file…', icon: Upload, menu: 'project', run: startFromFile },
-  { label: 'Open a zip…', icon: FileArchive, menu: 'project', run: async () => (await import('../sharing/open-project')).chooseZip() },
-  { label: 'Open folder…', icon: FolderOpen, menu: 'project', run: async () => (await import('../sharing/open-project')).chooseFolder() },
+  { label: 'New project…', icon: FolderPlus, menu: 'open', run: newProject },
+  { label: 'New project from a file…', icon: Upload, menu: 'open', run: startFromFile },
+  { label: 'Open a zip…', icon: FileArchive, menu: 'open', run: async () => (await import('../sharing/open-project')).chooseZip() },
+  { label: 'Open folder…', icon: FolderOpen, menu: 'open', run: async () => (await import('../sharing/open-project')).chooseFolder() },
   { label: 'Share or export…', icon: Share2, menu: 'project', run: () => openDialog('share') },
   { label: 'Rename project…', icon: Pencil, menu: 'project', when: isOwnProject, run: () => renameProject(opened().info) },
-  { label: 'Delete project…', icon: Trash2, menu: 'project', when: isOwnProject, run: () => deleteProject(opened().info) },
   { label: 'Iceberg catalog…', icon: Plug, menu: 'project', run: () => openDialog('catalog') },
   { label: 'Storage…', icon: HardDrive, menu: 'project', run: () => openDialog('storage') },
+  { label: 'Delete project…', icon: Trash2, menu: 'project', when: isOwnProject, run: () => deleteProject(opened().info) },
   { label: 'Add files…', icon: Upload, run: () => browseForFiles() },
   { label: 'Paste spreadsheet cells as a source', icon: ClipboardPaste, run: async () => (await import('../import/paste')).pasteFromClipboard() },
   { label: 'New file…', icon: FilePlus, run: () => fileAction('newFile', '') },
   { label: 'Open the orders example', icon: FolderOpen, run: openExample },
   ...BOTTOM_TABS.map(({ id, label }, index) => ({ label: `Show ${label.toLowerCase()}`, shortcut: `Alt+${index + 1}`, run: () => showTab(id) })),
+  { label: 'Go to the next pane', shortcut: 'F6', run: () => focusPane(1) },
+  { label: 'Go to the previous pane', shortcut: 'Shift+F6', run: () => focusPane(-1) },
   { label: 'Show or hide the files', icon: PanelLeft, shortcut: 'Mod+B', run: () => useFilesPane.getState().toggle() },
   { label: 'Search the project', icon: Search, shortcut: 'Mod+Shift+F', run: () => openDialog('search') },
   { label: 'Command palette', icon: Command, shortcut: 'Mod+K', run: () => openDialog('palette') },
