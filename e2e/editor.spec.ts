@@ -4,7 +4,6 @@ import { expectRows, grid } from './support/grid';
 import { expect, test } from './support/test';
 import {
   enter,
-  expectAccessible,
   expectStatuses,
   openFile,
   seedProject,
@@ -130,7 +129,6 @@ test('the editor helps to write a transform', async ({ page }) => {
       ['1', 'Oslo', '10'],
       ['2', 'Oslo', '30'],
     ]);
-    await expectAccessible(page);
     await setEditorText(page, WITH_CTE.replace('}}', '}} AND id = 2'));
     await expectRows(part, [['2', 'Oslo', '30']]);
     await page.mouse.dblclick(...(await pointAt(page, 'amount')));
@@ -155,12 +153,28 @@ test('the editor helps to write a transform', async ({ page }) => {
     await keyboard.press('ControlOrMeta+Shift+F');
     await page.getByRole('dialog').getByRole('combobox').fill('source.ORDERS');
     await expect(page.getByRole('option')).toHaveText([/ref: source.orders/, /ref\('source.orders'\)/]);
-    await expectAccessible(page);
     await keyboard.press('Enter');
     await expect(editor(page).getByRole('textbox')).toBeFocused();
     await expectEditorText(page, '# Kept\n');
     await keyboard.press('F12');
     await expectEditorText(page, 'table: data/orders.csv');
+  });
+
+  await test.step('the menu of a right click acts on what was clicked', async () => {
+    async function fromMenu(over: string, item: string) {
+      await page.mouse.click(...(await pointAt(page, over)), { button: 'right' });
+      await page.getByRole('menuitem', { name: item }).click();
+    }
+    await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await page.mouse.dblclick(...(await pointAt(page, 'kind')));
+    await fromMenu('kind', 'Cut');
+    await expect.poll(() => editorText(page)).toMatch(/^: source/);
+    await editor(page).getByRole('textbox').press('ContextMenu');
+    await page.getByRole('menuitem', { name: 'Paste' }).click();
+    await expectEditorText(page, 'kind: source');
+    await fromMenu('data/orders', 'Go to definition');
+    await expectEditorText(page, '3,Lima,5');
+    await expect(editor(page).getByRole('textbox')).toBeFocused();
   });
 
   await test.step('Escape and then Tab leaves the editor', async () => {

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { expectEditorText } from '../support/editor';
+import { showView } from '../support/grid';
 import { expect, test } from '../support/test';
 import {
   addFiles,
@@ -21,7 +22,7 @@ import { playScenario, scenarioFiles } from './scenario';
 
 async function openTables(page: Page, id: string) {
   await node(page, id).click();
-  await page.getByRole('tab', { name: 'Iceberg' }).click();
+  await showView(page, 'Iceberg');
   return page.getByRole('list', { name: 'Iceberg tables' });
 }
 

@@ -36,7 +36,7 @@ export async function expectOrigin(page: Page, origin: 'stored' | 'computed' | '
 }
 
 export async function showView(page: Page, name: string) {
-  await preview(page).getByRole('tab', { name }).click();
+  await preview(page).getByRole('radio', { name }).click();
 }
 
 export async function openColumnMenu(page: Page, column: string) {

@@ -29,12 +29,22 @@ export function Field({ label, hint, error, children }: FieldProps): ReactNode {
   );
 }
 
-export function Input({ className, ...rest }: ComponentProps<'input'>): ReactNode {
-  return <input className={classes(styles.control, className)} autoComplete="off" spellCheck={false} {...rest} />;
+/** A small control fits in a bar, or in a dense list of settings. */
+type ControlProps<Tag extends 'input' | 'select'> = ComponentProps<Tag> & { small?: boolean };
+
+export function Input({ small, className, ...rest }: ControlProps<'input'>): ReactNode {
+  return (
+    <input
+      className={classes(styles.control, small && styles.small, className)}
+      autoComplete="off"
+      spellCheck={false}
+      {...rest}
+    />
+  );
 }
 
-export function Select({ className, ...rest }: ComponentProps<'select'>): ReactNode {
-  return <select className={classes(styles.control, className)} {...rest} />;
+export function Select({ small, className, ...rest }: ControlProps<'select'>): ReactNode {
+  return <select className={classes(styles.control, styles.select, small && styles.small, className)} {...rest} />;
 }
 
 export function Checkbox({ label, ...rest }: ComponentProps<'input'> & { label: ReactNode }): ReactNode {

@@ -15,27 +15,22 @@ interface TabsProps<Id extends string> {
   tabs: readonly Tab<Id>[];
   value: Id;
   onChange(id: Id): void;
-  /** Shown at the right end of the bar. */
-  tools?: ReactNode;
   /** The content of the current tab. */
   children: ReactNode;
 }
 
 /** A bar of tabs over a panel, which together fill their parent. */
-export function Tabs<Id extends string>({ label, tabs, value, onChange, tools, children }: TabsProps<Id>): ReactNode {
+export function Tabs<Id extends string>({ label, tabs, value, onChange, children }: TabsProps<Id>): ReactNode {
   return (
     <Radix.Root className={styles.tabs} value={value} onValueChange={(id) => onChange(id as Id)}>
-      <div className={styles.bar}>
-        <Radix.List className={styles.list} aria-label={label}>
-          {tabs.map((tab) => (
-            <Radix.Trigger key={tab.id} value={tab.id} className={styles.tab}>
-              {tab.label}
-              {tab.badge}
-            </Radix.Trigger>
-          ))}
-        </Radix.List>
-        {tools}
-      </div>
+      <Radix.List className={styles.list} aria-label={label}>
+        {tabs.map((tab) => (
+          <Radix.Trigger key={tab.id} value={tab.id} className={styles.tab}>
+            {tab.label}
+            {tab.badge}
+          </Radix.Trigger>
+        ))}
+      </Radix.List>
       <Radix.Content value={value} className={styles.panel} tabIndex={-1}>
         {children}
       </Radix.Content>

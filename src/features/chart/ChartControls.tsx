@@ -22,6 +22,7 @@ export function ChartControls({ columns, spec, onChange }: ChartControlsProps): 
       <label>
         {label}
         <Select
+          small
           aria-label={label}
           value={spec[key] ?? ''}
           onChange={({ target }) => onChange({ ...spec, [key]: target.value || undefined })}

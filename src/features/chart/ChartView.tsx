@@ -53,7 +53,7 @@ function Chart({ node, badge, ...rows }: RowsProps & { node: Node }): ReactNode 
   const title = (
     <>
       {pending ? <Badge>Loading…</Badge> : badge}
-      <span className={styles.note}>{value?.data.note}</span>
+      {value?.data.note}
     </>
   );
   return (

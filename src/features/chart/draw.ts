@@ -1,5 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import type { ChartData, ChartSpec, Point } from '../../core/inspect/chart';
+import { tokenValue } from '../../ui/token';
 
 export interface Size {
   width: number;
@@ -20,16 +21,12 @@ const SERIES_COLOURS = [
 const LEGEND_WIDTH = 130;
 const FEW_POINTS = 60;
 
-function token(name: string): string {
-  return getComputedStyle(document.documentElement).getPropertyValue(name).trim();
-}
-
 function shortened(label: string, most: number): string {
   return label.length > most ? `${label.slice(0, most - 1)}…` : label;
 }
 
 function marksOf(mark: ChartSpec['mark'], points: Point[], colour: string): Plot.Markish[] {
-  const tip = { fill: token('--surface-raised'), stroke: token('--border-strong') };
+  const tip = { fill: tokenValue('--surface-raised'), stroke: tokenValue('--border-strong') };
   const place = { x: 'x', y: 'y', tip };
   if (mark === 'scatter') return [Plot.dot(points, { ...place, fill: colour, fillOpacity: 0.6, r: 2.5 })];
   const baseline = Plot.ruleY([0], { strokeOpacity: 0.3 });
@@ -46,6 +43,7 @@ export function drawChart(mark: ChartSpec['mark'], { points, xLabel, yLabel }: C
   const marginRight = series.length > 0 ? LEGEND_WIDTH : 24;
   const bandCharacters = Math.floor((size.width - marginRight - 64) / bands.length / 6.5);
   const slanted = banded && bandCharacters < 12 && bands.some((band) => String(band).length > bandCharacters);
+  const marginBottom = slanted ? 68 : 42;
   const legend = series.flatMap((name, i) => {
     const at = { frameAnchor: 'top-right', dy: 16 * i } as const;
     return [
@@ -59,10 +57,11 @@ export function drawChart(mark: ChartSpec['mark'], { points, xLabel, yLabel }: C
     marginLeft: 64,
     marginTop: 28,
     marginRight,
-    marginBottom: slanted ? 68 : 40,
+    marginBottom,
     ariaLabel: `${mark} chart of ${yLabel} by ${xLabel}`,
     x: {
       label: xLabel,
+      labelOffset: marginBottom - 6,
       ...(banded && {
         type: 'band',
         domain: bands,
@@ -77,12 +76,16 @@ export function drawChart(mark: ChartSpec['mark'], { points, xLabel, yLabel }: C
       tickFormat: Math.max(...points.map(({ y }) => Math.abs(y) || 0)) >= 1e6 ? '~s' : undefined,
     },
     color: series.length > 0 ? { domain: series, range: SERIES_COLOURS } : undefined,
-    marks: [...marksOf(mark, points, series.length > 0 ? 'series' : token('--accent-text')), ...legend],
+    marks: [...marksOf(mark, points, series.length > 0 ? 'series' : tokenValue('--accent-text')), ...legend],
   }) as SVGSVGElement;
   svg.setAttribute('role', 'img');
   svg.setAttribute('font-size', '11');
   // Plot labels its groups, which ARIA forbids on elements with no role.
   for (const group of svg.querySelectorAll('g[aria-label]')) group.setAttribute('role', 'group');
-  Object.assign(svg.style, { color: token('--foreground'), background: token('--surface') });
+  Object.assign(svg.style, {
+    color: tokenValue('--foreground-muted'),
+    background: tokenValue('--surface'),
+    fontFamily: tokenValue('--font-sans'),
+  });
   return svg;
 }

@@ -65,6 +65,7 @@ export function ChangesView({ node: { id } }: ViewProps): ReactNode {
 
   const choice = (label: string, side: 'from' | 'to', chosen: Version | undefined): ReactNode => (
     <Select
+      small
       className={styles.version}
       aria-label={label}
       value={chosen?.name}

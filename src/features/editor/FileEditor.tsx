@@ -4,6 +4,7 @@ import { transformView } from '../../core/assist/embedded-sql';
 import { useProject, useSurvey } from '../../state/project';
 import { EmptyState } from '../../ui/EmptyState';
 import { lazyExport, Slot } from '../../ui/Slot';
+import { DraftBanner } from './DraftBanner';
 import { useEditor } from './editor-state';
 import { EditorToolbar } from './EditorToolbar';
 import { nodeInFile } from './knowledge';
@@ -39,7 +40,8 @@ export function FileEditor({ path }: { path: string }): ReactNode {
 
   return (
     <>
-      <EditorToolbar path={path} mode={hasSql ? mode : undefined} isDraft={!!node?.id.startsWith('draft.')} />
+      <EditorToolbar path={path} mode={hasSql ? mode : undefined} />
+      {node?.id.startsWith('draft.') && <DraftBanner path={path} />}
       {file && 'refusal' in file && (
         <EmptyState icon={FileX} title="This file cannot be edited here">
           {file.refusal}

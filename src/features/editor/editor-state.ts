@@ -9,8 +9,8 @@ interface EditorState {
   mode: Mode;
   /** The part of a file's SQL whose rows are shown under the editor, and the text that it was taken from. */
   previewed?: { path: string; fileText: string; fragment: Fragment };
-  /** Set once Monaco has loaded. */
-  perform?: (action: 'format' | 'preview') => void;
+  /** Runs one of Monaco's commands. It is set once Monaco has loaded. */
+  perform?: (command: string) => void;
 }
 
 export const useEditor = create<EditorState>(() => ({ mode: 'file' }));

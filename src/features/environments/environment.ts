@@ -1,3 +1,4 @@
+import { messageOf } from '../../core/diagnostic';
 import { environmentOf, headNamed } from '../../core/store/heads';
 import { prompt, toast } from '../../state/notices';
 import { opened, updateWorkspace, useProject } from '../../state/project';
@@ -12,15 +13,20 @@ export function switchEnvironment(name: string | undefined): void {
   updateWorkspace({ head: headNamed(name) });
 }
 
+function nameProblem(name: string): string | undefined {
+  try {
+    return environmentOf(headNamed(name)) ? undefined : 'That name is taken by production.';
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
 export async function newEnvironment(): Promise<void> {
   const name = await prompt('New environment', {
     label: 'Name',
     initial: 'dev',
     confirmLabel: 'Create',
-    validate: (text) =>
-      /^[A-Za-z0-9][\w-]{0,63}$/.test(text) && environmentOf(headNamed(text))
-        ? undefined
-        : 'Use letters, digits, _ and -, and not "production".',
+    validate: nameProblem,
   });
   if (name === undefined) return;
   // A plan that finds a mistake still makes the environment, and the mistake shows on the graph.

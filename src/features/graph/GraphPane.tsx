@@ -1,10 +1,10 @@
 import { ReactFlowProvider } from '@xyflow/react';
-import { Database, Workflow } from 'lucide-react';
+import { Upload, Workflow } from 'lucide-react';
 import { useLayoutEffect, useRef, useState, type ReactNode, type RefObject } from 'react';
 import { useProject } from '../../state/project';
 import { Button } from '../../ui/Button';
 import { EmptyState } from '../../ui/EmptyState';
-import { addSource } from './actions';
+import { browseForFiles } from '../files/add-files';
 import { Canvas } from './Canvas';
 import styles from './GraphPane.module.css';
 import { GraphToolbar } from './GraphToolbar';
@@ -40,8 +40,8 @@ export function GraphPane(): ReactNode {
             icon={Workflow}
             title="No nodes yet"
             action={
-              <Button icon={Database} onClick={addSource}>
-                Add a source
+              <Button icon={Upload} onClick={() => void browseForFiles()}>
+                Choose a file
               </Button>
             }
           >

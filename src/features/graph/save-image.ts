@@ -6,6 +6,7 @@ import { nodeState } from '../../state/node-state';
 import { currentSurvey, findNode, opened } from '../../state/project';
 import { saveSvg } from '../../ui/save-svg';
 import { STATUSES } from '../../ui/StatusIcon';
+import { tokenValue } from '../../ui/token';
 import { describeNode, shortCount } from './describe';
 import { boundsOf, CARD, cornerOf, type Point } from './layout/model';
 import type { Route } from './layout/route';
@@ -25,7 +26,7 @@ function element(tag: string, attributes: Record<string, string | number>, ...ch
 
 /** Takes `--token` or `var(--token)`. */
 function colour(token: string): string {
-  return getComputedStyle(document.documentElement).getPropertyValue(token.replace(/^var\(|\)$/g, ''));
+  return tokenValue(token.replace(/^var\(|\)$/g, ''));
 }
 
 function clipped(text: string, most: number): string {

@@ -93,7 +93,7 @@ export function ResultGrid(props: ResultGridProps): ReactNode {
     <>
       {pending && shown?.result !== result ? <Badge>Loading…</Badge> : lead}
       {shown && (
-        <span className={styles.count}>
+        <span>
           {shown.sheet.rows < shown.result.rows && `${groupDigits(shown.sheet.rows)} of `}
           {count(shown.result.rows, 'row')}
         </span>
@@ -104,6 +104,7 @@ export function ResultGrid(props: ResultGridProps): ReactNode {
     <div className={styles.result}>
       <PaneTools title={title}>
         <Input
+          small
           className={styles.search}
           type="search"
           aria-label="Filter rows"

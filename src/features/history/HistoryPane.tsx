@@ -50,7 +50,7 @@ function NodeEntry({
         {comparable && exists && rows !== undefined && status === 'ran' && (
           <Button
             size="small"
-            variant="ghost"
+            variant="link"
             aria-label={`Changes in ${id}`}
             onClick={() => showChanges(id, runName(runsAgo + 1), runName(runsAgo))}
           >
@@ -132,7 +132,7 @@ export function HistoryPane(): ReactNode {
         </Button>
       );
     return (
-      <Button {...shared} variant="ghost" onClick={() => void changeHistory('undo', '--to', commit.id.slice(0, 8))}>
+      <Button {...shared} variant="link" onClick={() => void changeHistory('undo', '--to', commit.id.slice(0, 8))}>
         Restore its results
       </Button>
     );

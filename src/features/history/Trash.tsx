@@ -30,7 +30,7 @@ export function Trash({ entries, canRun }: { entries: readonly TrashEntry[]; can
             {i === entries.findLastIndex((entry) => entry.id === id) && (
               <Button
                 size="small"
-                variant="ghost"
+                variant="link"
                 aria-label={`Restore ${id}`}
                 disabled={!canRun}
                 onClick={() => void changeHistory('trash', 'restore', id)}

@@ -27,6 +27,7 @@ export function ParamSelect({ node, path, label, choices, detected }: ParamSelec
         {label}
       </label>
       <Select
+        small
         id={id}
         value={value}
         data-chosen={value !== '' || undefined}

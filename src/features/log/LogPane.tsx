@@ -40,8 +40,8 @@ function PastRun({ entry, isNewest }: { entry: LogEntry; isNewest: boolean }): R
       </button>
       {isOpen && (
         <div className={styles.details}>
-          <NodeLines nodes={entry.nodes} />
           <Messages report={entry.report} />
+          <NodeLines nodes={entry.nodes} />
         </div>
       )}
     </article>
@@ -63,7 +63,7 @@ export function LogPane(): ReactNode {
     <section className={styles.log} aria-label="Runs">
       {isRunning && (
         <article className={styles.run}>
-          <div className={styles.heading}>
+          <div className={styles.liveHeading}>
             <StatusIcon status="running" />
             <code>{command}</code>
           </div>

@@ -22,6 +22,14 @@ function describeSlices(slices: readonly SliceChange[]): string {
   return `${count(slices.length, 'slice')}: ${total('added')}, ${total('changed')}, ${total('removed')}`;
 }
 
+/** A node's reason is why it ran or was skipped, which beside a failure would read as its cause. */
+function explain({ report, reason: planned }: NodeProgress): string | undefined {
+  const reason = report?.reason ?? planned;
+  if (report?.status === 'failed') return 'Failed';
+  if (!report || !reason) return reason;
+  return `${report.status === 'skipped' ? 'Skipped' : 'Why it ran'}: ${reason}`;
+}
+
 function NodeLine({ id, progress, isLive }: { id: string; progress: NodeProgress; isLive: boolean }): ReactNode {
   const { report, output, label } = progress;
   const [status, word]: [Status, string] = report
@@ -29,8 +37,7 @@ function NodeLine({ id, progress, isLive }: { id: string; progress: NodeProgress
     : isLive
       ? ['running', 'Running']
       : ['blocked', 'Stopped'];
-  const reason = report?.reason ?? progress.reason;
-  const why = [label, reason && `Reason: ${reason}`, report?.slices?.length && describeSlices(report.slices)];
+  const why = [label, explain(progress), report?.slices?.length && describeSlices(report.slices)];
   return (
     <li>
       <button type="button" className={styles.node} onClick={() => showNode(id)}>

@@ -1,11 +1,11 @@
 import { Table2 } from 'lucide-react';
-import { Tabs } from 'radix-ui';
 import { useState, type ReactNode } from 'react';
 import { findNode, useProject } from '../../state/project';
 import { showPreviewView, useView } from '../../state/view';
 import { EmptyState } from '../../ui/EmptyState';
 import { ToolSlot } from '../../ui/PaneTools';
 import { Slot } from '../../ui/Slot';
+import { ViewSwitch } from '../../ui/ViewSwitch';
 import styles from './PreviewPane.module.css';
 import { VIEWS } from './views';
 
@@ -26,27 +26,23 @@ export function PreviewPane(): ReactNode {
     );
   }
   return (
-    <Tabs.Root className={styles.pane} value={view.id} onValueChange={showPreviewView} data-preview={node.id}>
+    <div className={styles.pane} data-preview={node.id}>
       <div className={styles.bar}>
         <span className={styles.name} title={node.id}>
           {node.name}
         </span>
-        <Tabs.List className={styles.views} aria-label={`Views of ${node.id}`}>
-          {views.map((each) => (
-            <Tabs.Trigger key={each.id} value={each.id}>
-              {each.label}
-            </Tabs.Trigger>
-          ))}
-        </Tabs.List>
+        {views.length > 1 && (
+          <ViewSwitch label={`Views of ${node.id}`} views={views} value={view.id} onChange={showPreviewView} />
+        )}
         <div className={styles.slot} ref={setSlot} />
       </div>
-      <Tabs.Content className={styles.content} value={view.id} tabIndex={-1}>
+      <div className={styles.content}>
         <ToolSlot value={slot}>
           <Slot key={`${view.id} ${node.id}`} name={view.label}>
             <view.Component node={node} />
           </Slot>
         </ToolSlot>
-      </Tabs.Content>
-    </Tabs.Root>
+      </div>
+    </div>
   );
 }

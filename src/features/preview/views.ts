@@ -27,7 +27,7 @@ const ImportView = lazyExport(() => import('../import/ImportView'), 'ImportView'
 const TargetsView: View = lazyExport(() => import('../lake/TargetsView'), 'TargetsView');
 const RuleView: View = lazyExport(() => import('../rules/RuleView'), 'RuleView');
 
-/** The tabs of the preview pane. The first that applies is a node's default. */
+/** The views of the preview pane. The first that applies is a node's default. */
 export const VIEWS: readonly PreviewView[] = [
   { id: 'rows', label: 'Rows', appliesTo: hasRows, Component: RowsView },
   {

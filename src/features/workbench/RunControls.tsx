@@ -1,4 +1,4 @@
-import { ChevronDown, Play, Square } from 'lucide-react';
+import { ChevronDown, Play, CircleStop } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useProject } from '../../state/project';
 import { cancelRun, runCommand, useRun } from '../../state/run';
@@ -16,7 +16,7 @@ export function RunControls(): ReactNode {
     <div className={styles.controls}>
       {isBusy ? (
         <Tooltip content="Stop, and keep the earlier results" shortcut="Mod+.">
-          <Button className={styles.state} icon={Square} onClick={() => void cancelRun()}>
+          <Button className={styles.state} icon={CircleStop} onClick={() => void cancelRun()}>
             Cancel
           </Button>
         </Tooltip>

@@ -1,9 +1,11 @@
-import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
+import { memo, useEffect, useLayoutEffect, useRef, useState, type ReactNode, type Ref } from 'react';
 import { useDiagnostics } from '../../../state/diagnostics';
 import { useProject } from '../../../state/project';
 import { useTheme } from '../../../state/theme';
 import { useView } from '../../../state/view';
+import { ContextMenu } from '../../../ui/Menu';
 import { useEditor, type Mode } from '../editor-state';
+import { CODE_ENTRIES } from '../menus';
 import type { editor } from './api';
 import styles from './CodeEditor.module.css';
 import { createEditor } from './create-editor';
@@ -21,6 +23,15 @@ interface CodeEditorProps {
   readOnly?: string;
 }
 
+/** Apart, so that a keystroke does not render the menu again. */
+const Host = memo(function Host({ ref, path }: { ref: Ref<HTMLDivElement>; path: string }): ReactNode {
+  return (
+    <ContextMenu items={CODE_ENTRIES}>
+      <div ref={ref} className={styles.code} data-file={path} />
+    </ContextMenu>
+  );
+});
+
 export function CodeEditor({ path, mode, fileText, shown, readOnly }: CodeEditorProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const [code, setCode] = useState<editor.IStandaloneCodeEditor>();
@@ -37,6 +48,13 @@ export function CodeEditor({ path, mode, fileText, shown, readOnly }: CodeEditor
     return () => created?.dispose();
   }, []);
 
+  // Before the model is set, since Monaco offers no quick fix in one that arrived while it was read-only.
+  useLayoutEffect(() => {
+    // The rows of a data file are easier to read side by side than wrapped.
+    const wordWrap = /\.(ya?ml|py|sql|md)$/i.test(path) ? 'on' : 'off';
+    code?.updateOptions({ wordWrap, readOnly: !!readOnly, readOnlyMessage: { value: readOnly ?? '' } });
+  }, [code, path, readOnly]);
+
   useLayoutEffect(() => {
     // A keystroke can come between a render and its effect, and text from before it must not go back in.
     const latest = useProject.getState().files.get(path);
@@ -48,11 +66,8 @@ export function CodeEditor({ path, mode, fileText, shown, readOnly }: CodeEditor
     code.restoreViewState(document.viewState ?? null);
   }, [code, path, mode, fileText, shown]);
 
-  useLayoutEffect(() => {
-    // The rows of a data file are easier to read side by side than wrapped.
-    const wordWrap = /\.(ya?ml|py|sql|md)$/i.test(path) ? 'on' : 'off';
-    code?.updateOptions({ wordWrap, readOnly: !!readOnly, readOnlyMessage: { value: readOnly ?? '' } });
-  }, [code, path, readOnly]);
+  // Left to itself, Monaco shows plain text until the browser is idle.
+  useLayoutEffect(() => code?.handleInitialized?.(), [code, path, mode, theme]);
 
   useEffect(() => {
     const document = documentOf(code?.getModel()?.uri);
@@ -70,5 +85,5 @@ export function CodeEditor({ path, mode, fileText, shown, readOnly }: CodeEditor
     useView.setState({ reveal: undefined });
   }, [code, path, mode, reveal]);
 
-  return <div ref={host} className={styles.code} data-file={path} />;
+  return <Host ref={host} path={path} />;
 }

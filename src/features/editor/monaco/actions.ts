@@ -59,7 +59,7 @@ function markCtes(code: editor.IStandaloneCodeEditor): void {
 }
 
 export function addActions(code: editor.IStandaloneCodeEditor): void {
-  function perform(action: 'format' | 'preview'): void {
+  function act(action: 'format' | 'preview'): void {
     const document = documentOf(code.getModel()?.uri);
     const selection = code.getSelection();
     if (!document || !selection) return;
@@ -72,18 +72,25 @@ export function addActions(code: editor.IStandaloneCodeEditor): void {
       label: 'Preview CTE or Selection',
       keybindings: [KeyMod.Alt | KeyCode.Enter],
       precondition: '!findWidgetVisible',
-      contextMenuGroupId: 'navigation',
-      run: () => perform('preview'),
+      run: () => act('preview'),
     }),
     code.addAction({
       id: 'freshet.format',
       label: 'Format SQL',
       keybindings: [KeyMod.Shift | KeyMod.Alt | KeyCode.KeyF],
-      contextMenuGroupId: '1_modification',
-      run: () => perform('format'),
+      run: () => act('format'),
     }),
   ];
   code.onDidDispose(() => added.forEach((action) => action.dispose()));
-  useEditor.setState({ perform });
+  useEditor.setState({
+    perform(command) {
+      code.focus();
+      code.trigger('menu', command, undefined);
+    },
+  });
+  // The menu acts on what was clicked.
+  code.onContextMenu(({ target: { position } }) => {
+    if (position && !code.getSelection()?.containsPosition(position)) code.setPosition(position);
+  });
   markCtes(code);
 }

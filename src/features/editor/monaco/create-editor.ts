@@ -1,15 +1,15 @@
 import { sqlAround } from '../../../core/assist/assist';
 import { useProject } from '../../../state/project';
 import { revealPlace } from '../../../state/view';
+import { tokenValue } from '../../../ui/token';
 import { useEditor } from '../editor-state';
 import { addActions } from './actions';
-import { editor, Range } from './api';
+import { editor, KeyCode, KeyMod, Range } from './api';
 import { addCompletion } from './completion';
 import { closeDocuments, cursorAt, documentOf } from './documents';
 import { addExplanations } from './explanations';
 import { addLanguages, putSqlCommentsInYaml } from './languages';
 import { addQuickFixes } from './problems';
-import { tokenValue } from './theme';
 
 const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   model: null,
@@ -25,6 +25,7 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   lineNumbersMinChars: 3,
   lineDecorationsWidth: 18,
   folding: false,
+  contextmenu: false,
   minimap: { enabled: false },
   // A dimmed last line number has too little contrast.
   renderFinalNewline: 'on',
@@ -47,6 +48,8 @@ addLanguages();
 addCompletion();
 addExplanations();
 addQuickFixes();
+// Monaco's own keys for it begin with Mod+K, which opens the palette.
+editor.addKeybindingRule({ keybinding: KeyMod.CtrlCmd | KeyCode.KeyI, command: 'editor.action.showHover' });
 editor.registerEditorOpener({
   openCodeEditor(source, uri, target) {
     const file = documentOf(uri)?.path;
@@ -88,7 +91,7 @@ function matchCommentsToCursor(code: editor.IStandaloneCodeEditor): void {
 }
 
 export function createEditor(host: HTMLElement): editor.IStandaloneCodeEditor {
-  const code = editor.create(host, { ...OPTIONS, fontFamily: tokenValue('font-mono') });
+  const code = editor.create(host, { ...OPTIONS, fontFamily: tokenValue('--font-mono') });
   addActions(code);
   letTabLeaveAfterEscape(code);
   matchCommentsToCursor(code);

@@ -1,4 +1,5 @@
 import type { Theme } from '../../../state/theme';
+import { tokenValue } from '../../../ui/token';
 import { editor } from './api';
 
 const STYLE_TOKENS = {
@@ -35,23 +36,21 @@ const COLOR_TOKENS = {
   'editorBracketMatch.border': 'border-strong',
   'scrollbarSlider.background': 'border',
   'scrollbarSlider.hoverBackground': 'border-strong',
+  'input.background': 'surface',
+  'input.foreground': 'foreground',
+  'input.border': 'border-strong',
+  descriptionForeground: 'foreground-muted',
   'menu.background': 'surface-raised',
   'textLink.foreground': 'accent-text',
 };
-
-/** Monaco reads only hex of full length, which the build shortens. */
-export function tokenValue(name: string): string {
-  const value = getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
-  return /^#\w{3,4}$/.test(value) ? value.replace(/\w/g, '$&$&') : value;
-}
 
 /** Gives the editor the page's colours. */
 export function applyTheme(theme: Theme): void {
   editor.defineTheme('freshet', {
     base: theme === 'dark' ? 'vs-dark' : 'vs',
     inherit: false,
-    rules: Object.entries(STYLE_TOKENS).map(([token, name]) => ({ token, foreground: tokenValue(name) })),
-    colors: Object.fromEntries(Object.entries(COLOR_TOKENS).map(([id, name]) => [id, tokenValue(name)])),
+    rules: Object.entries(STYLE_TOKENS).map(([token, name]) => ({ token, foreground: tokenValue(`--${name}`) })),
+    colors: Object.fromEntries(Object.entries(COLOR_TOKENS).map(([id, name]) => [id, tokenValue(`--${name}`)])),
   });
   editor.setTheme('freshet');
 }

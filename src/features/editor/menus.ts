@@ -1,0 +1,32 @@
+import {
+  ClipboardPaste,
+  Copy,
+  CornerDownRight,
+  Info,
+  Play,
+  Scissors,
+  WandSparkles,
+  type LucideIcon,
+} from 'lucide-react';
+import type { MenuEntry } from '../../ui/Menu';
+import { useEditor } from './editor-state';
+
+function entry(label: string, icon: LucideIcon, shortcut: string, command: string): MenuEntry {
+  return { label, icon, shortcut, onSelect: () => useEditor.getState().perform?.(command) };
+}
+
+export const SQL_ENTRIES: readonly MenuEntry[] = [
+  entry('Preview CTE or selection', Play, 'Alt+Enter', 'freshet.preview'),
+  entry('Format SQL', WandSparkles, 'Shift+Alt+F', 'freshet.format'),
+  entry('Go to definition', CornerDownRight, 'F12', 'editor.action.revealDefinition'),
+  entry('Explain', Info, 'Mod+I', 'editor.action.showHover'),
+];
+
+/** In place of Monaco's own menu, whose roles screen readers cannot follow. */
+export const CODE_ENTRIES: readonly MenuEntry[] = [
+  ...SQL_ENTRIES,
+  'separator',
+  entry('Cut', Scissors, 'Mod+X', 'editor.action.clipboardCutAction'),
+  entry('Copy', Copy, 'Mod+C', 'editor.action.clipboardCopyAction'),
+  entry('Paste', ClipboardPaste, 'Mod+V', 'editor.action.clipboardPasteAction'),
+];
