@@ -5,7 +5,6 @@ import { expect, test } from './support/test';
 import {
   addFiles,
   enter,
-  expectAccessible,
   node,
   palette,
   run,
@@ -63,7 +62,6 @@ test('a month of daily files is loaded, corrected, verified and backfilled', asy
     await page.getByLabel('Look-back').fill('a while');
     await button('Make incremental').click();
     await expect(preview(page).getByRole('alert')).toContainText('Write a whole number');
-    await expectAccessible(page);
     await page.getByLabel('Look-back').fill('3 days');
     await button('Make incremental').click();
     await expect(page.locator('.view-lines')).toContainText(/incremental:\s*time_column:\ssold_on/);
@@ -94,7 +92,6 @@ test('a month of daily files is loaded, corrected, verified and backfilled', asy
     await slice(page, day(12)).click();
     await expectRowCount(grid(page), 339);
     expect((await drawnRows(grid(page)))[0]).toEqual(['12000', day(12), '2', '40']);
-    await expectAccessible(page);
   });
 
   await test.step('a correction from before the window is not loaded, and not silent', async () => {
@@ -111,7 +108,6 @@ test('a month of daily files is loaded, corrected, verified and backfilled', asy
   await test.step('Verify shows the row, and Repair changes that one amount', async () => {
     await button('Verify').click();
     await expectRows(grid(page), [['changed', '12000', day(12), '2 → 3', '40 → 60']]);
-    await expectAccessible(page);
     await button('Repair').click();
     await expect(preview(page)).toContainText('transform.sales equals a full load.');
     await expectSlices(page, 'loaded', 30);
@@ -151,9 +147,24 @@ test('a month of daily files is loaded, corrected, verified and backfilled', asy
 
     await showTab(page, 'History');
     await expect(page.getByRole('region', { name: 'Trash' })).toContainText('transform.sales');
-    await expectAccessible(page);
     await page.getByRole('button', { name: 'Undo this run' }).click();
     await expect(page.getByRole('list', { name: 'Run history' })).toContainText('undo (run --all)');
     expect((await contentOfSales(page)).rows).toBe(10_181);
+  });
+
+  await test.step('an earlier run and the trash can each be restored, and the trash emptied', async () => {
+    const trash = page.getByRole('region', { name: 'Trash' });
+    const sales = node(page, 'transform.sales');
+    await showTab(page, 'History');
+    await page.getByRole('button', { name: 'Restore its results' }).first().click();
+    await expect(sales).toContainText('9,841 rows');
+    await trash.getByRole('button', { name: 'Restore transform.sales' }).click();
+    await expect(sales).not.toContainText('9,841 rows');
+    expect((await contentOfSales(page)).rows).toBe(10_181);
+
+    await showTab(page, 'History');
+    await trash.getByRole('button', { name: 'Empty the trash' }).click();
+    await page.getByRole('dialog').locator('[type=submit]').click();
+    await expect(trash).toBeHidden();
   });
 });

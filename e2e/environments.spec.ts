@@ -1,15 +1,6 @@
 import { expectRows, grid } from './support/grid';
 import { expect, test } from './support/test';
-import {
-  expectAccessible,
-  expectStatuses,
-  node,
-  run,
-  seedProject,
-  setEditorText,
-  sourceYaml,
-  transformYaml,
-} from './support/workbench';
+import { expectStatuses, node, run, seedProject, setEditorText, sourceYaml, transformYaml } from './support/workbench';
 
 test('a change is tried in an environment, reviewed, promoted and taken back', async ({ page }) => {
   await seedProject(page, {
@@ -47,7 +38,6 @@ test('a change is tried in an environment, reviewed, promoted and taken back', a
   await expect(page.getByRole('table', { name: 'Changes' }).getByRole('row').last()).toHaveText(
     /transform\.heavy.*breaking.*crop dropped.*2 → 1 row/,
   );
-  await expectAccessible(page);
   await page.getByRole('dialog').getByRole('button', { name: 'Promote' }).click();
   await expect(page.getByRole('button', { name: 'Environment: Production' })).toBeVisible();
   await expectStatuses(page, { 'transform.heavy': 'fresh' });

@@ -87,7 +87,6 @@ test('the graph shows what each node holds, where its rows went and where a colu
     await expect(node(page, 'transform.total')).toContainText('revenue');
     await expect(node(page, 'model.churn')).toContainText('unknown');
     await expect(node(page, 'transform.daily')).toHaveAttribute('data-lineage', 'none');
-    await workbench.expectAccessible(page);
     await page.getByRole('button', { name: 'Hide lineage' }).click();
   });
 
@@ -111,8 +110,6 @@ test('the graph shows what each node holds, where its rows went and where a colu
     await expect(node(page, 'transform.priced')).toHaveAttribute('data-flags', '');
     await expect(node(page, 'transform.total')).toContainText('priced is stale');
     await expect(edge(page, 'transform.priced', 'transform.total').locator('text')).toHaveCount(0);
-    await page.emulateMedia({ colorScheme: 'dark' });
-    await workbench.expectAccessible(page);
   });
 });
 

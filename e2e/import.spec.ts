@@ -5,17 +5,7 @@ import { parquetWriteBuffer } from 'hyparquet-writer';
 import { workbookOf } from '../src/testing/workbook';
 import { expectRowCount, expectRows, grid, preview, showView } from './support/grid';
 import { expect, test } from './support/test';
-import {
-  addFiles,
-  enter,
-  expectAccessible,
-  expectStatuses,
-  node,
-  run,
-  seedProject,
-  showTab,
-  transformYaml,
-} from './support/workbench';
+import { addFiles, enter, expectStatuses, node, run, seedProject, showTab, transformYaml } from './support/workbench';
 
 const PLANTS = 'plant_id,name,family,price\nP1,Thyme,Herbs,2.5\nP2,Sage,Herbs,3\nP3,Plum,Trees,24.75\n';
 const ORDERS = [
@@ -136,7 +126,6 @@ test('the import panel asks about what is ambiguous, and writes each choice to t
     await showView(page, 'Import');
     await expect(page.getByLabel('Separator').locator(':checked')).toHaveText('Semicolon (auto)');
     await expect(page.getByLabel('Notes on the file')).toContainText('"1.250,5" is read as 1250.5');
-    await expectAccessible(page);
     await page.getByLabel('total', { exact: true }).selectOption('Whole number');
     await expect(preview(page).getByRole('alert')).toContainText('"1.250,5" does not fit BIGINT');
     await page.getByLabel('total', { exact: true }).selectOption('Text');

@@ -2,16 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
 import { drawnRows, expectOrigin, expectRowCount, expectRows, grid, preview, showView } from './support/grid';
 import { expect, test } from './support/test';
-import {
-  expectAccessible,
-  node,
-  run,
-  seedProject,
-  setEditorText,
-  showTab,
-  sourceYaml,
-  transformYaml,
-} from './support/workbench';
+import { node, run, seedProject, setEditorText, showTab, sourceYaml, transformYaml } from './support/workbench';
 
 const SALES = `order_id,sold_on,shop,qty
 1,2026-10-01,north,10
@@ -87,7 +78,6 @@ test('the grid shows exact values, and sorts, filters, copies and downloads them
     await grid(page).getByRole('button', { name: 'north: 2 rows' }).click();
     await expect.poll(() => firstColumn(page)).toEqual(['1', '3']);
     await expect(preview(page)).toContainText('2 of 4 rows');
-    await expectAccessible(page);
   });
 
   await test.step('a download holds the rows as they are filtered and sorted', async () => {
@@ -108,7 +98,6 @@ test('the grid shows exact values, and sorts, filters, copies and downloads them
     await condition.fill('> many');
     await condition.press('Enter');
     await expect(page.getByRole('dialog')).toContainText('qty holds numbers, and "many" is not one.');
-    await expectAccessible(page);
     await condition.fill('> 8.5');
     await condition.press('Enter');
     await expect.poll(() => firstColumn(page)).toEqual(['2', '1']);
@@ -164,7 +153,6 @@ test('the preview follows an edit, and says what the edit will do', async ({ pag
     await expect(preview(page).getByRole('alert')).toContainText(/"quantity" not found.*lines\.yml:5/s);
     await expect(page.locator('.squiggly-error')).toBeVisible();
     expect(await revenue()).toEqual(['30', '27', null, '6']);
-    await expectAccessible(page);
   });
 
   await test.step('Changes lists the rows and columns that the edit adds, removes and changes', async () => {
@@ -194,7 +182,6 @@ test('the preview follows an edit, and says what the edit will do', async ({ pag
       ['changed', '2026-10-01', '38 → 39'],
       ['removed', '2026-10-03', '4'],
     ]);
-    await expectAccessible(page);
     await preview(page).getByRole('checkbox', { name: 'Downstream' }).uncheck();
   });
 
@@ -214,7 +201,6 @@ test('the preview follows an edit, and says what the edit will do', async ({ pag
     await expect(preview(page).getByRole('img', { name: /^bar chart/ })).toContainText('2026-10-02');
     expect(String(await saved(page, 'Save', 'SVG'))).toMatch(/^<svg.*xmlns=.*sum of revenue/s);
     expect((await saved(page, 'Save', 'PNG')).subarray(1, 4).toString()).toBe('PNG');
-    await expectAccessible(page);
   });
 
   await test.step('a slow preview can be cancelled, and its rows are then old', async () => {

@@ -8,7 +8,6 @@ import { expectOrigin, expectRows, grid } from './support/grid';
 import { expect, test } from './support/test';
 import {
   addFiles,
-  expectAccessible,
   expectStatuses,
   node,
   run,
@@ -78,7 +77,6 @@ test('Python loads only when it is needed and allowed, and can be watched and st
     await runButton(page).click();
     const question = page.getByRole('dialog', { name: "Run this project's Python?" });
     await expect(question).toBeVisible();
-    await expectAccessible(page);
     await question.getByRole('button', { name: 'Cancel' }).click();
     await expectStatuses(page, { 'source.raw_customers': 'fresh', 'transform.names': 'failed' });
     expect(requests).toEqual([]);

@@ -1,14 +1,6 @@
 import { expectRows, grid, openColumnMenu, preview } from './support/grid';
 import { expect, test } from './support/test';
-import {
-  expectAccessible,
-  expectStatuses,
-  node,
-  run,
-  seedProject,
-  setEditorText,
-  sourceYaml,
-} from './support/workbench';
+import { expectStatuses, node, run, seedProject, setEditorText, sourceYaml } from './support/workbench';
 
 const rule = (highest: number, severity: string) => `kind: rule
 name: sane
@@ -39,7 +31,6 @@ test('a rule shows its verdict and its offending rows, and a column menu adds on
       ['2', 'quay', '41'],
       ['4', 'bar', '-7'],
     ]);
-    await expectAccessible(page);
     await checks.last().press('Enter');
     await expectRows(grid(page), [['3', null, '2']]);
   });

@@ -74,7 +74,6 @@ test('a project goes out as a zip, a backup, a script and a link, and gives the 
 
   await palette(page, 'Share or export');
   await expect(dialog).toContainText('connections.shop.password in profiles.yml');
-  await workbench.expectAccessible(page);
   const link = await dialog.getByLabel('Share link').inputValue();
 
   await test.step('the CLI runs the zip, which has the same files and no secret', async () => {

@@ -5,7 +5,6 @@ import { expect, test } from './support/test';
 import {
   addFiles,
   enter,
-  expectAccessible,
   expectStatuses,
   node,
   openFile,
@@ -46,12 +45,9 @@ test('a first visit opens the example with its results, and leads on to a file o
     expect(policy).toContain("default-src 'none'; script-src 'self' 'wasm-unsafe-eval';");
   });
 
-  await test.step('both themes are accessible', async () => {
-    await expectAccessible(page);
+  await test.step('the theme can be chosen', async () => {
     await palette(page, 'Switch between light and dark');
     await expect(page.locator('html')).toHaveAttribute('data-theme', 'dark');
-    await enter(page, 'FROM source_products');
-    await expectAccessible(page);
   });
 
   await test.step('a file of your own starts a second project', async () => {

@@ -117,9 +117,17 @@ export async function palette(page: Page, label: string) {
   await page.getByRole('option', { name: label }).first().click();
 }
 
-/** Fails on anything that axe finds serious or critical. */
-export async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
+/** What axe finds serious or critical, by all of its rules or by those given. */
+export async function seriousViolations(page: Page, rules?: string[]) {
+  // The app has no frames, so axe can finish in the page itself, which is much quicker than in a new one.
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+  const { violations } = await (rules ? axe.withRules(rules) : axe).analyze();
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+  return serious.flatMap(({ id, nodes }) =>
+    nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
+  );
+}
+
+export async function expectAccessible(page: Page) {
+  expect(await seriousViolations(page)).toEqual([]);
 }
