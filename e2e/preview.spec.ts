@@ -155,6 +155,18 @@ test('the preview follows an edit, and says what the edit will do', async ({ pag
     expect(await revenue()).toEqual(['30', '27', null, '6']);
   });
 
+  await test.step('a syntax error reads as a sentence, on its line, and the next run takes its toast away', async () => {
+    await setEditorText(page, lines('SELECT order_id,\nqty,\n, shop FROM source.sales'));
+    await expect(preview(page).getByRole('alert')).toContainText(
+      /^Parser Error: syntax error at or near ","\s*lines\.yml:6$/,
+    );
+    await run(page);
+    await expect(page.getByRole('button', { name: 'Show log' })).toBeVisible();
+    await setEditorText(page, lines());
+    await run(page);
+    await expect(page.getByRole('button', { name: 'Show log' })).toHaveCount(0);
+  });
+
   await test.step('Changes lists the rows and columns that the edit adds, removes and changes', async () => {
     await setEditorText(
       page,

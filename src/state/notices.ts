@@ -56,6 +56,10 @@ export function toastError(error: unknown): void {
   toast(messageOf(error), { tone: 'error' });
 }
 
+export function dismissToastSaying(message: string): void {
+  useNotices.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown.message !== message) }));
+}
+
 export function dismissToast(id: number): void {
   useNotices.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown.id !== id) }));
 }

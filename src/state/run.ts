@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import type { CommandContext, Report } from '../core/commands/model';
 import { messageOf } from '../core/diagnostic';
 import type { RunEvent } from '../core/run/model';
-import { confirm, toast } from './notices';
+import { confirm, dismissToastSaying, toast } from './notices';
 import { opened, refreshSurvey, useProject } from './project';
 import { advance, NO_PROGRESS, type RunProgress } from './run-progress';
 import { openFile, showTab } from './view';
@@ -41,6 +41,8 @@ export function useCanRun(): boolean {
 let queue: Promise<unknown> = Promise.resolve();
 let controller = new AbortController();
 let lastId = 0;
+/** The error of the last command, which the next command outdates. */
+let shownError: string | undefined;
 
 /** Cancels the work under way and any that is waiting, and resolves once it has stopped. */
 export async function cancelRun(): Promise<void> {
@@ -110,11 +112,13 @@ function eventBatcher(): { add(event: RunEvent): void; flush(): void; any(): boo
 /** Runs a command for a button: `runCommand(['run', '--all'])`. Unless `quiet`, a failure shows in a toast. */
 export async function runCommand(argv: readonly string[], { quiet = false } = {}): Promise<Report> {
   const { signal } = controller;
+  if (shownError) dismissToastSaying(shownError);
   const report = await runTask(argv.join(' '), async (context) => {
     const { execute } = await import('../core/commands/execute');
     return execute(argv, context);
   });
   const [error] = report.errors ?? [];
+  shownError = error;
   if (error && !quiet && !signal.aborted) {
     const isLogged = useRun.getState().log.at(-1)?.report === report;
     toast(error, { tone: 'error', action: isLogged ? { label: 'Show log', run: () => showTab('log') } : undefined });

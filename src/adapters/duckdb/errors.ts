@@ -7,7 +7,7 @@ export class SqlError extends UserError {
   readonly kind: string;
 
   constructor(message: string, kind: string, position: number | undefined) {
-    super(message, { code: 'sql' });
+    super(message, { code: kind === 'Out of Memory' ? 'out-of-memory' : 'sql' });
     this.kind = kind;
     this.position = position;
   }
@@ -26,6 +26,7 @@ interface ErrorJson {
   position?: string;
 }
 
+const JSON_START = '{"exception_type"';
 const INTERNAL_NAME = /"?\bfreshet_[0-9a-f]{20}\w*"?\.(?:"?(?:main|inputs)"?\.)?/g;
 const NEEDS_EXTENSION = /with name "?([^"\s]+)"? is not in the catalog, but it exists in the (\w+) extension/;
 const EXTENSION_NAME = /[Ee]xtension ['"](\w+)['"]|INSTALL (\w+);/;
@@ -34,7 +35,9 @@ const TIME_ZONES =
 
 function parse(message: string): ErrorJson {
   try {
-    return JSON.parse(message.slice(message.indexOf('{"exception_type"'))) as ErrorJson;
+    const parsed = JSON.parse(message.slice(message.indexOf(JSON_START))) as ErrorJson;
+    // A query that can be cancelled reports a syntax error inside another error.
+    return parsed.exception_message.startsWith(JSON_START) ? parse(parsed.exception_message) : parsed;
   } catch {
     const [, kind = '', rest = message] = /^([\w ]+?) Error: (.*)/s.exec(message) ?? [];
     return { exception_type: kind, exception_message: rest };
