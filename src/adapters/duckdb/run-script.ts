@@ -68,16 +68,30 @@ async function storeOutput(
   await send(connection, query, create, `) WHERE ${where(await describe(connection, table))}`);
 }
 
+interface ScriptRun {
+  script: Script;
+  inputs: ReadonlyMap<string, Table>;
+  options: ScriptOptions;
+  table: string;
+}
+
 /** Runs a script in a database of its own, which is thrown away once the output is copied to `table`. */
-export async function runScript(
+export async function runScript(instance: Instance, signal: AbortSignal | undefined, run: ScriptRun): Promise<Table> {
+  try {
+    return await attempt(instance, signal, run, []);
+  } catch (error) {
+    const isOutOfMemory = error instanceof UserError && error.details.code === 'out-of-memory';
+    if (!isOutOfMemory || !instance.database.isNative) throw error;
+    // DuckDB's windows can find out too late that they must spill. This slower mode spills from the start.
+    return attempt(instance, signal, run, ['SET debug_force_external = true']);
+  }
+}
+
+async function attempt(
   instance: Instance,
   signal: AbortSignal | undefined,
-  {
-    script,
-    inputs,
-    options,
-    table,
-  }: { script: Script; inputs: ReadonlyMap<string, Table>; options: ScriptOptions; table: string },
+  { script, inputs, options, table }: ScriptRun,
+  settings: readonly string[],
 ): Promise<Table> {
   const output = script.statements.findLast((statement) => statement.isQuery);
   if (!output) throw new UserError('The SQL has no query, so it gives no rows.', { fix: 'End it with a SELECT.' });
@@ -95,6 +109,7 @@ export async function runScript(
       [
         `ATTACH ':memory:' AS ${scratch}`,
         `USE ${scratch}`,
+        ...settings,
         ...inputViews(script, inputs),
         `SET search_path = '${scratch}.main,${scratch}.inputs'`,
         ...(script.readsClock ? clockMacros(options.now) : []),
