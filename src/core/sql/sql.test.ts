@@ -75,6 +75,7 @@ describe('what a script depends on', () => {
     ['FROM (FROM a ORDER BY x LIMIT 1)', false],
     ['FROM (FROM a LIMIT 1) ORDER BY x', true],
     ['SELECT list(x) FROM a', true],
+    ['SELECT json_group_array(x) FROM a', true],
     ["SELECT string_agg(x, ',' ORDER BY x) FROM a", false],
     ['SELECT row_number() OVER (PARTITION BY x) FROM a', true],
     ['SELECT first(x) OVER w FROM a WINDOW w AS (ORDER BY x)', false],

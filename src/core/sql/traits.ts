@@ -6,7 +6,9 @@ const CLOCK_CALLS = words(
   'now today get_current_timestamp transaction_timestamp current_localtimestamp get_current_time current_localtime',
 );
 const RANDOM_CALLS = words('random uuid uuidv4 uuidv7 gen_random_uuid');
-const ORDERED_AGGREGATES = words('first last arbitrary any_value list array_agg string_agg group_concat listagg');
+const ORDERED_AGGREGATES = words(
+  'first last arbitrary any_value list array_agg string_agg group_concat listagg json_group_array json_group_object',
+);
 
 function callAt(tokens: readonly Token[], at: number): string {
   return tokens[at + 1]?.text === '(' ? (nameOf(tokens[at])?.toLowerCase() ?? '') : '';
