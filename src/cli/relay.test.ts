@@ -43,5 +43,6 @@ it('relays its own page to the configured server, and nobody else to anywhere el
   expect((await post(`${catalog}/moved`))[0]).toBe(502);
   expect((await post(catalog, { origin: other }))[0]).toBe(403);
   expect((await post(catalog, { 'sec-fetch-site': 'same-site' }))[0]).toBe(403);
+  expect((await post(catalog, { 'content-length': 512 * 2 ** 20 + 1 }))[0]).toBe(413);
   expect(seen).toEqual([['/v1/t?x=1', 'Bearer t', undefined, 'rows']]);
 });

@@ -103,6 +103,11 @@ it('refuses more rows than a workbook holds', async () => {
   await expect(exportTable(session, table, 'xlsx')).rejects.toThrow('at most 1,048,575 rows');
 });
 
+it('refuses more text than a cell of a workbook holds', async () => {
+  const [session, table] = await testTables("SELECT repeat('x', 32768)");
+  await expect(exportTable(session, table, 'xlsx')).rejects.toThrow('at most 32,767 characters');
+});
+
 it('exports a node or a query by command, and replaces a file only when told to', async () => {
   const workspace = testWorkspace({
     'a.csv': 'n\n1\n2\n',
