@@ -1,5 +1,5 @@
 import { Tabs as Radix } from 'radix-ui';
-import type { ReactNode } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
 import styles from './Tabs.module.css';
 
 export interface Tab<Id extends string> {
@@ -19,13 +19,18 @@ interface TabsProps<Id extends string> {
   children: ReactNode;
 }
 
+/** Radix focuses a clicked tab from script, which the browser may take for the keyboard's doing and ring. */
+function focusQuietly({ currentTarget }: MouseEvent<HTMLElement>): void {
+  currentTarget.focus({ focusVisible: false });
+}
+
 /** A bar of tabs over a panel, which together fill their parent. */
 export function Tabs<Id extends string>({ label, tabs, value, onChange, children }: TabsProps<Id>): ReactNode {
   return (
     <Radix.Root className={styles.tabs} value={value} onValueChange={(id) => onChange(id as Id)}>
       <Radix.List className={styles.list} aria-label={label}>
         {tabs.map((tab) => (
-          <Radix.Trigger key={tab.id} value={tab.id} className={styles.tab}>
+          <Radix.Trigger key={tab.id} value={tab.id} className={styles.tab} onMouseDown={focusQuietly}>
             {tab.label}
             {tab.badge}
           </Radix.Trigger>

@@ -19,6 +19,7 @@ const SERIES_COLOURS = [
   '#9498a0',
 ];
 const LEGEND_WIDTH = 130;
+const TICK_SPACING = 80;
 const FEW_POINTS = 60;
 
 function shortened(label: string, most: number): string {
@@ -43,7 +44,7 @@ export function drawChart(mark: ChartSpec['mark'], { points, xLabel, yLabel }: C
   const marginRight = series.length > 0 ? LEGEND_WIDTH : 24;
   const bandCharacters = Math.floor((size.width - marginRight - 64) / bands.length / 6.5);
   const slanted = banded && bandCharacters < 12 && bands.some((band) => String(band).length > bandCharacters);
-  const marginBottom = slanted ? 68 : 42;
+  const marginBottom = slanted ? 68 : 48;
   const legend = series.flatMap((name, i) => {
     const at = { frameAnchor: 'top-right', dy: 16 * i } as const;
     return [
@@ -62,6 +63,8 @@ export function drawChart(mark: ChartSpec['mark'], { points, xLabel, yLabel }: C
     x: {
       label: xLabel,
       labelOffset: marginBottom - 6,
+      // No finer than the data, or a wide chart of days would mark the hours.
+      ...(mark === 'line' && { ticks: Math.max(1, Math.min(bands.length - 1, size.width / TICK_SPACING)) }),
       ...(banded && {
         type: 'band',
         domain: bands,

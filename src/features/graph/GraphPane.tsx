@@ -1,11 +1,12 @@
 import { ReactFlowProvider } from '@xyflow/react';
 import { Upload, Workflow } from 'lucide-react';
-import { useLayoutEffect, useRef, useState, type ReactNode, type RefObject } from 'react';
+import { useLayoutEffect, useRef, useState, type FocusEvent, type ReactNode, type RefObject } from 'react';
 import { useProject } from '../../state/project';
 import { Button } from '../../ui/Button';
 import { EmptyState } from '../../ui/EmptyState';
 import { browseForFiles } from '../files/add-files';
 import { Canvas } from './Canvas';
+import { useGraphView } from './graph-view';
 import styles from './GraphPane.module.css';
 import { GraphToolbar } from './GraphToolbar';
 import type { Size } from './layout/model';
@@ -25,6 +26,11 @@ function useSize(ref: RefObject<HTMLElement | null>): Size | undefined {
   return size;
 }
 
+/** A selected edge is what Delete removes, so it does not stay selected while the user works elsewhere. */
+function dropEdge({ currentTarget, relatedTarget }: FocusEvent): void {
+  if (!currentTarget.contains(relatedTarget)) useGraphView.setState({ edge: undefined });
+}
+
 export function GraphPane(): ReactNode {
   const body = useRef<HTMLDivElement>(null);
   const pane = useSize(body);
@@ -34,7 +40,7 @@ export function GraphPane(): ReactNode {
   return (
     <div className={styles.pane}>
       <GraphToolbar picture={picture} />
-      <div className={styles.body} ref={body}>
+      <div className={styles.body} ref={body} onBlur={dropEdge}>
         {isEmpty && (
           <EmptyState
             icon={Workflow}

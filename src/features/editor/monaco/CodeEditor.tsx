@@ -66,8 +66,8 @@ export function CodeEditor({ path, mode, fileText, shown, readOnly }: CodeEditor
     code.restoreViewState(document.viewState ?? null);
   }, [code, path, mode, fileText, shown]);
 
-  // Left to itself, Monaco shows plain text until the browser is idle.
-  useLayoutEffect(() => code?.handleInitialized?.(), [code, path, mode, theme]);
+  // Left to itself, Monaco shows a newly opened file uncoloured until the browser is idle.
+  useLayoutEffect(() => code?.handleInitialized?.(), [code, path, mode]);
 
   useEffect(() => {
     const document = documentOf(code?.getModel()?.uri);
