@@ -10,6 +10,7 @@ const THEMES = ['light', 'dark'] as const;
 const WIDE = { width: 1920, height: 1080 };
 /** The themes differ only in colour, so the second needs only these of axe's rules. */
 const COLOUR_RULES = ['color-contrast', 'link-in-text-block'];
+const FLOATING = ':is([role=dialog], [role=menu]):not([aria-hidden=true])';
 
 async function showTheme(page: Page, theme: (typeof THEMES)[number]) {
   await page.emulateMedia({ colorScheme: theme });
@@ -30,7 +31,7 @@ async function savePictures(page: Page, stem: string) {
 
 /** Closes whatever floats over the workbench. */
 async function clearAway(page: Page) {
-  const floating = page.getByRole('dialog').or(page.getByRole('menu'));
+  const floating = page.locator(FLOATING);
   if (await floating.isVisible()) await page.keyboard.press('Escape');
   await expect(floating).toBeHidden();
   await page
@@ -49,10 +50,12 @@ for (const [tour, screens] of Object.entries(TOURS)) {
         const sign = await reach(page);
         const tab = sign.page();
         await expect(sign).toBeVisible();
+        // What lies under a menu or a dialog is a screen of its own.
+        const within = (await tab.locator(FLOATING).isVisible()) ? FLOATING : undefined;
         await showTheme(tab, 'dark');
-        expect.soft(await seriousViolations(tab, COLOUR_RULES), `${name}, dark`).toEqual([]);
+        expect.soft(await seriousViolations(tab, { rules: COLOUR_RULES, within }), `${name}, dark`).toEqual([]);
         await showTheme(tab, 'light');
-        expect.soft(await seriousViolations(tab), `${name}, light`).toEqual([]);
+        expect.soft(await seriousViolations(tab, { within }), `${name}, light`).toEqual([]);
         await expect(sign).toBeVisible();
         if (FRESHET_SCREENSHOTS) await savePictures(tab, join(FRESHET_SCREENSHOTS, name.replace(/\W+/g, '-')));
         await clearAway(tab);

@@ -98,16 +98,18 @@ const EXAMPLE: Record<string, Screen> = {
     await showView(page, 'Chart');
     return preview(page).getByRole('img', { name: /chart of/ });
   },
-  async 'bar chart and its menu'(page) {
+  async 'bar chart'(page) {
     await page.getByLabel('Plot').selectOption('bar');
     await page.getByLabel('Colour').selectOption('channel');
-    await expect(preview(page).getByRole('img', { name: /^bar chart/ })).toContainText('market');
-    return menuOf(/^Save$/)(page);
+    return preview(page)
+      .getByRole('img', { name: /^bar chart/ })
+      .getByText('market');
   },
+  'chart menu': menuOf(/^Save$/),
   async 'selected edge and a tooltip'(page) {
     await showView(page, 'Rows');
     await page.locator('[data-edge="source.products transform.priced_orders"] text').click();
-    await button(page, 'Remove input source.products').focus();
+    await expect(button(page, 'Remove input source.products')).toBeVisible();
     await button(page, 'Fit the graph').hover();
     return page.getByRole('tooltip');
   },
@@ -317,7 +319,7 @@ const TROUBLE: Record<string, Screen> = {
   async 'unsupported node'(page) {
     await palette(page, 'model.surge');
     await expectEditorText(page, 'kind: model');
-    return page.getByRole('tabpanel', { name: 'Preview' });
+    return preview(page).getByText('does not run the kind');
   },
   async 'file that cannot be edited'(page) {
     await workbench.openFile(page, 'data/bills.csv');
@@ -358,11 +360,14 @@ const INCREMENTAL: Record<string, Screen> = {
     await slice(page, day(12)).click();
     return grid(page).getByRole('gridcell').first();
   },
-  async verify(page) {
+  async 'slice that differs'(page) {
     await addFiles(page, { 'tills.csv': sales(1, 9) });
     await workbench.expectStatuses(page, { 'source.tills': 'stale' });
     await run(page);
     await node(page, 'transform.sales').click();
+    return slice(page, day(12)).and(page.locator('[data-state=differs]'));
+  },
+  async verify(page) {
     await button(page, 'Verify').click();
     return grid(page).getByText('→').first();
   },
@@ -402,8 +407,11 @@ const SHARED: Record<string, Screen> = {
     await expectEditorText(page, 'Ada');
     return text(page, 'The preview is paused');
   },
-  async 'Python consent'(page) {
+  async 'Python that waits'(page) {
     await button(page, 'Allow previews').click();
+    return button(page, 'Allow Python…');
+  },
+  async 'Python consent'(page) {
     await button(page, 'Allow Python…').click();
     return dialog(page, "Run this project's Python?");
   },

@@ -117,11 +117,14 @@ export async function palette(page: Page, label: string) {
   await page.getByRole('option', { name: label }).first().click();
 }
 
-/** What axe finds serious or critical, by all of its rules or by those given. */
-export async function seriousViolations(page: Page, rules?: string[]) {
-  // The app has no frames, so axe can finish in the page itself, which is much quicker than in a new one.
-  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
-  const { violations } = await (rules ? axe.withRules(rules) : axe).analyze();
+/** What axe finds serious or critical: by all of its rules and in the whole page, unless it is told otherwise. */
+export async function seriousViolations(page: Page, { rules, within }: { rules?: string[]; within?: string } = {}) {
+  // Most of a check's time would go on loading axe again, and on the second page that it opens to merge frames.
+  const axeSource = (await page.evaluate(() => 'axe' in window)) ? ';' : undefined;
+  const axe = new AxeBuilder({ page, axeSource }).setLegacyMode().options({ resultTypes: ['violations'] });
+  if (rules) axe.withRules(rules);
+  if (within) axe.include(within);
+  const { violations } = await axe.analyze();
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
   return serious.flatMap(({ id, nodes }) =>
     nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
