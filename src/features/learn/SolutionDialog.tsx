@@ -73,11 +73,11 @@ async function partOf(stage: Stage, action: Action): Promise<ReactNode> {
 }
 
 function answerTo(check: CheckOf<'predict' | 'choices'>): ReactNode {
-  const answer = rightAnswer(check);
+  const answer = listOf(check.type === 'predict' ? check.predict.map(named) : rightAnswer(check));
   return (
     <>
       <Prose text={check.goal} />
-      <strong>{check.type === 'predict' ? <WithCode text={listOf(answer.map(named)) || 'None'} /> : answer}</strong>
+      <strong>Answer:</strong> <WithCode text={answer || 'none'} />
     </>
   );
 }

@@ -3,7 +3,7 @@ import { UserError } from '../../core/diagnostic';
 import { gradeStep } from '../../core/learn/check';
 import { rightAnswer } from '../../core/learn/check-answers';
 import { isQuestion, type Step } from '../../core/learn/model';
-import { confirm, toast, useNotices } from '../../state/notices';
+import { confirm, toast } from '../../state/notices';
 import { opened, useProject } from '../../state/project';
 import { createProject } from '../../state/projects';
 import { navigate } from '../../state/route';
@@ -16,8 +16,6 @@ import { act, prepareStep, stageOf } from './sitting';
 const RESTARTING = "Your edits in this chapter are replaced with the chapter's own files, as the step begins.";
 
 async function solve(shelved: Shelved, step: Step): Promise<void> {
-  // The error that sent the learner to the solution is about to be mended.
-  useNotices.setState({ toasts: [] });
   for (const [place, check] of step.checks.entries())
     if (isQuestion(check)) noteAnswer(shelved, place, rightAnswer(check));
   const problem = await act(shelved, 'apply the solution', step.solution);
@@ -63,7 +61,8 @@ export async function keepAsProject(shelved: Shelved): Promise<void> {
   const { packProject, unpackProject } = await import('../../core/archive/project-archive');
   const { backup } = await unpackProject(await packProject(workspace.files, { store: workspace.store }));
   if (backup instanceof UserError) throw backup;
-  const name = freeProjectName(chapterOf(shelved).title);
+  // The chapter's own project has the bare title.
+  const name = freeProjectName(`${chapterOf(shelved).title} (my copy)`);
   await switchToProject(await createProject(name, files, shelved.isAdded ? { trusted: false } : {}));
   const { store } = opened().workspace;
   if (backup) await store.exclusively(() => store.write(backup));

@@ -14,6 +14,7 @@ import { currentSurvey, opened, updateWorkspace, useProject } from '../../state/
 import { createProject, openProject } from '../../state/projects';
 import { runTask } from '../../state/run';
 import { openFile, selectNode, showPreviewView, showTab } from '../../state/view';
+import { useGraphView } from '../graph/graph-view';
 import { noteCommand } from './notes';
 import { chapterOf, progressOf, projectIdOf, saveProgress, type Shelved } from './shelf';
 
@@ -90,6 +91,8 @@ export async function prepareStep(shelved: Shelved, step: Step, { afresh = false
     saveProgress(shelved, { at: { step: step.id, attempt, passed: false } });
     return {};
   });
+  // Nodes keep their places as others come and go, which after a few steps leaves gaps and crossed edges.
+  useGraphView.setState(({ tidied }) => ({ tidied: tidied + 1 }));
   useSitting.setState({ problem: errors?.[0] }, true);
 }
 

@@ -2,6 +2,7 @@
 import { useCallback, useEffect, useState } from 'react';
 import { gradeStep } from '../../core/learn/check';
 import type { Attempt, Grade, Step } from '../../core/learn/model';
+import { useNotices } from '../../state/notices';
 import { useProject } from '../../state/project';
 import { useRun } from '../../state/run';
 import { noteCommand, notePassed } from './notes';
@@ -36,7 +37,10 @@ export function useGrading(shelved: Shelved, step: Step, attempt: Attempt, passe
   const work = useCallback(
     async (signal: AbortSignal) => {
       const grade = await gradeStep(stageOf(shelved), step, attempt);
-      if (!grade.miss && !signal.aborted) notePassed(shelved, step);
+      if (grade.miss || signal.aborted) return grade;
+      notePassed(shelved, step);
+      // The errors of earlier tries would contradict the verdict.
+      useNotices.setState(({ toasts }) => ({ toasts: toasts.filter(({ tone }) => tone !== 'error') }));
       return grade;
     },
     [shelved, step, attempt],
