@@ -12,7 +12,9 @@ for (const folder of readdirSync(FOLDER).filter((name) => /^\d/.test(name))) {
     readFileSync(join(FOLDER, folder, 'steps', name), 'utf8'),
   );
 
-  test(`every step of ${folder} can be passed in the page`, async ({ page }, { outputDir }) => {
+  test(`every step of ${folder} can be passed in the page`, async ({ page, guard }, { outputDir }) => {
+    // The preview of the pandas step looks for its wheels on the page's own origin, which need not have them.
+    if (folder.endsWith('transform-reference')) guard.allowError(/status of 404/);
     await page.goto(`./#/learn/${folder.replace(/^\d+-/, '')}`);
     for (const [index, text] of steps.entries()) {
       const title = /^# (.+)/m.exec(text)![1]!;
