@@ -1,7 +1,7 @@
 /** Streams a text file as UTF-8, whatever it was saved in. */
 import { UserError } from '../diagnostic';
 import type { Bytes } from '../ports';
-import { checkUnpackedSize } from './limits';
+import { checkUnpackedSize, LIMITS } from './limits';
 import type { Layout, Watch } from './model';
 
 const CHUNK = 2 ** 20;
@@ -148,4 +148,24 @@ export async function* textPieces(bytes: Bytes, layout: Layout, watch: Watch): A
     yield first && piece.text[0] === '\ufeff' ? { bytes: piece.bytes.subarray(3), text: piece.text.slice(1) } : piece;
     first = false;
   }
+}
+
+/**
+ * Joins pieces while a record is unfinished. A reader starts that record again with each piece, so pieces that
+ * double keep a very long one, or a quote that never closes, from taking quadratic time.
+ */
+export async function* growingPieces(pieces: AsyncIterable<Piece>, unfinished: () => number): AsyncGenerator<Piece> {
+  let held: Piece[] = [];
+  const joined = (): Piece => ({
+    bytes: joinChunks(held.map(({ bytes }) => bytes)),
+    text: held.map(({ text }) => text).join(''),
+  });
+  for await (const piece of pieces) {
+    held.push(piece);
+    const size = held.reduce((sum, { bytes }) => sum + bytes.length, 0);
+    if (size < Math.min(unfinished(), LIMITS.rowBytes - unfinished())) continue;
+    yield joined();
+    held = [];
+  }
+  if (held.length > 0) yield joined();
 }

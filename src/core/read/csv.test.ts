@@ -153,3 +153,9 @@ describe('a large file', () => {
     expect(rows.map((row) => row[1]?.length)).toEqual([2_000_000, 1]);
   });
 });
+
+it('reads a value of several megabytes, and refuses a row past 64 MB at its line', async () => {
+  const lines = (megabytes) => `id,text\n1,a\n2,"${'x'.repeat(megabytes * 2 ** 20)}"\n3,c\n`;
+  expect((await read(lines(6))).rows.map(([, text]) => text.length)).toEqual([1, 6 * 2 ** 20, 1]);
+  await expect(read(lines(67))).rejects.toThrow(/^in.csv:3: .*limit of 64 MB/);
+});

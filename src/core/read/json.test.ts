@@ -74,6 +74,12 @@ it.each([
   await expect(json(content)).rejects.toThrow(message);
 });
 
+it('reads a record of several megabytes, and refuses one past 64 MB at its line', async () => {
+  const lines = (megabytes) => `{"a":"1"}\n{"a":"${'x'.repeat(megabytes * 2 ** 20)}"}\n{"a":"3"}\n`;
+  expect((await json(lines(6))).rows.map(([a]) => a.length)).toEqual([1, 6 * 2 ** 20, 1]);
+  await expect(json(lines(67))).rejects.toThrow(/^in.json:2: .*limit of 64 MB/);
+});
+
 it('reads JSON that is nested as deep as the limit', async () => {
   const { rows } = await json(`${'{"a":'.repeat(64)}1${'}'.repeat(64)}`);
   expect(rows).toEqual([[`${"{'a': ".repeat(63)}1${'}'.repeat(63)}`]]);

@@ -52,6 +52,11 @@ export class CsvSplitter implements Row {
     this.firstLine = firstLine;
   }
 
+  /** The bytes in hand of a row that has not ended. */
+  get unfinished(): number {
+    return this.bytes.length - this.rowStart;
+  }
+
   /** Visits the rows that the piece completes. Without a piece, the file has ended. */
   push(piece: Piece | undefined, visit: Visit): void {
     const rest = this.bytes.subarray(this.rowStart);

@@ -1,4 +1,4 @@
-import { textPieces } from '../chunks';
+import { growingPieces, textPieces } from '../chunks';
 import type { DataFile, Evidence, Layout, PlainCsv, Reading, RegularRows, Watch } from '../model';
 import { detectDialect, sampleRows, type Sample } from './csv-dialect';
 import { CsvSplitter } from './csv-splitter';
@@ -21,7 +21,8 @@ async function readSample({ bytes }: DataFile, layout: Layout): Promise<Sample> 
 
 function streamOf(splitter: CsvSplitter, { bytes }: DataFile, layout: Layout, watch: Watch): RowStream {
   return async (visit) => {
-    for await (const piece of textPieces(bytes, layout, watch)) splitter.push(piece, visit);
+    const pieces = growingPieces(textPieces(bytes, layout, watch), () => splitter.unfinished);
+    for await (const piece of pieces) splitter.push(piece, visit);
     splitter.push(undefined, visit);
   };
 }

@@ -1,5 +1,5 @@
 import { UserError } from '../../diagnostic';
-import type { Piece } from '../chunks';
+import { growingPieces, type Piece } from '../chunks';
 import { checkRowSize } from '../limits';
 import type { ReadOptions } from '../options';
 import { CLOSE_LIST, CLOSE_OBJECT, JsonParser, OPEN_LIST, OPEN_OBJECT, UNFINISHED, type Json } from './parser';
@@ -28,10 +28,15 @@ class RecordReader {
     this.listsAreRecords = options.jsonShape && options.jsonShape === 'newline';
   }
 
+  /** The length of the text in hand that has not been read as records. */
+  get unfinished(): number {
+    return this.parser.text.length - this.parser.at;
+  }
+
   push(text: string, atEnd: boolean): void {
     const { parser } = this;
     const rest = parser.text.slice(parser.at);
-    checkRowSize(rest.length, parser.line, 'If the records are a list inside it, name its key in params.records.');
+    checkRowSize(rest.length, this.stepLine, 'If the records are a list inside it, name its key in params.records.');
     [parser.text, parser.at] = [rest + text, 0];
     const safeEnd = atEnd ? Infinity : parser.text.length - MARGIN;
     for (;;) {
@@ -103,6 +108,6 @@ export async function readRecords(
   visit: VisitRecord,
 ): Promise<void> {
   const reader = new RecordReader(options, visit);
-  for await (const { text } of pieces) reader.push(text, false);
+  for await (const { text } of growingPieces(pieces, () => reader.unfinished)) reader.push(text, false);
   reader.push('', true);
 }

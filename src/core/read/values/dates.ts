@@ -1,4 +1,5 @@
 /** Dates and times as people write them, turned into ISO text in UTC. */
+import { DAY } from '../../time';
 
 export interface SpelledMoment {
   /** The ISO text if the day comes first, and if the month does. At least one is set. */
@@ -19,7 +20,6 @@ const YEAR_FIRST = /^(\d{4})(?:([-/.])(\d\d?)\2(\d\d?)|年(\d\d?)月(\d\d?)日)$
 const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)$/;
 const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[-/\s]?([a-z]{3,9})\.?,?[-/\s]?(\d{4}|(?<=[-/\s])\d\d)$/i;
 const NAME_THEN_DAY = /^([a-z]{3,9})\.?[-/\s](\d\d?)(?:st|nd|rd|th)?,?[-/\s](\d{4}|\d\d)$/i;
-const DAY = 86_400_000;
 
 const pad = (value: number | string, width = 2): string => String(value).padStart(width, '0');
 

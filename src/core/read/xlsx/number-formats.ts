@@ -1,4 +1,5 @@
 /** A workbook stores dates as numbers; only a cell's format says which it is. */
+import { DAY, HOUR } from '../../time';
 import { fromSerial } from '../values/dates';
 
 /** What a format makes of a number. A count of digits pads with zeros, as for postal codes. */
@@ -34,7 +35,7 @@ export function styledText(value: number, style: NumberStyle, from1904: boolean)
   const moment = withoutZeroFraction(fromSerial(value, from1904));
   // Under a format of hours alone, a small number is a length of time and a large one has a date as well.
   if (style === 'duration' || (style === 'time' && value < 366)) {
-    const hours = Math.floor(Math.round(value * 86_400_000) / 3_600_000);
+    const hours = Math.floor(Math.round(value * DAY) / HOUR);
     return String(hours).padStart(2, '0') + moment.slice(13);
   }
   return style === 'date' ? moment.replace(/ 00:00:00$/, '') : moment;
