@@ -39,6 +39,14 @@ it('runs and serves when installed from a packed file', async () => {
 });
 
 it('runs and serves when installed from a git URL', async () => {
-  await npm(scratch, 'install', '--prefix', 'cloned', `git+${pathToFileURL(resolve('.'))}`);
-  await expectToWork(join(scratch, 'cloned/node_modules/.bin/freshet'));
+  await npm(
+    scratch,
+    'install',
+    '-g',
+    '--install-links',
+    '--prefix',
+    join(scratch, 'cloned'),
+    `git+${pathToFileURL(resolve('.'))}`,
+  );
+  await expectToWork(join(scratch, 'cloned/bin/freshet'));
 });
