@@ -1,5 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
+import { firstPaintScripts } from './support/first-paint';
 import { expectOrigin, expectRowCount, expectRows, grid } from './support/grid';
 import { expect, test } from './support/test';
 import {
@@ -23,18 +22,18 @@ const FIRST_PAINT_BYTES = 350_000;
 
 test('a first visit opens the example with its results, and leads on to a file of your own', async ({ page }) => {
   await test.step('the workbench paints from the scripts that the page names, and they are small', async () => {
-    const named = [...readFileSync('dist/app/index.html', 'utf8').matchAll(/assets\/[^"]+\.js/g)].map(([path]) => path);
+    const named = firstPaintScripts();
     let release = () => {};
     const painted = new Promise<void>((resolve) => (release = resolve));
     await page.route('**/assets/*.js', async (route) => {
       const path = new URL(route.request().url()).pathname.slice(1);
-      if (!named.includes(path)) await painted;
+      if (!named.some((script) => script.path === path)) await painted;
       await route.continue();
     });
     await page.goto('./', { waitUntil: 'commit' });
     await expect(treeItem(page, 'data/products.csv')).toBeVisible();
     release();
-    const bytes = named.reduce((sum, path) => sum + gzipSync(readFileSync(`dist/app/${path}`)).length, 0);
+    const bytes = named.reduce((sum, { gzipped }) => sum + gzipped, 0);
     expect(bytes).toBeLessThan(FIRST_PAINT_BYTES);
   });
 
@@ -74,8 +73,9 @@ test('files are added, replaced, moved and deleted, and mistakes are mended', as
   const sum = "SELECT sum(n) AS n FROM ref('source.counts')";
   await seedProject(page, {});
 
-  await test.step('Run straight after adding a file finds its source', async () => {
-    await addFiles(page, { 'counts.csv': 'n\n1\n2\n', 'total.yml': transformYaml('total', sum) });
+  await test.step('Run straight after adding a file finds its source, and reads YAML that was saved as UTF-16', async () => {
+    const utf16 = Buffer.from(`\ufeff${transformYaml('total', sum)}`, 'utf16le');
+    await addFiles(page, { 'counts.csv': 'n\n1\n2\n', 'total.yml': utf16 });
     await run(page);
     await expectStatuses(page, { 'source.counts': 'fresh', 'transform.total': 'fresh' });
     await node(page, 'transform.total').click();

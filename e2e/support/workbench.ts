@@ -11,7 +11,7 @@ declare const harness: typeof seeding;
 export type SeedFiles = Record<string, string | Buffer | { path: string }>;
 
 /** Stores a project as the one to open next, without loading the app. */
-export async function storeProject(page: Page, files: SeedFiles, name = 'test') {
+async function storeProject(page: Page, files: SeedFiles, name = 'test') {
   await openHarness(page, new URL('seed.page.ts', import.meta.url));
   const texts: Record<string, string> = { 'seeknal_project.yml': `name: ${JSON.stringify(name)}\n` };
   for (const [path, content] of Object.entries(files)) {

@@ -2,7 +2,7 @@
 import { UserError } from '../../core/diagnostic';
 import type { Converter, DataFile, Watch } from '../../core/read/model';
 import type { ParquetCodec } from '../duckdb/parquet';
-import { toBlob } from '../indexeddb/schema';
+import { toBlob } from '../blob';
 import type { Answer, ArgumentsOf, Call, Tasks } from './protocol';
 
 /** Long enough to serve the next file of a glob. After that, the memory that a conversion took goes back. */

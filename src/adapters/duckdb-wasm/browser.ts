@@ -5,7 +5,7 @@ import { randomId } from '../../core/hash';
 import type { EngineState } from '../../core/library';
 import { workerParquet } from '../converter/worker-converter';
 import type { Connection, Database } from '../duckdb/database';
-import { toBlob } from '../indexeddb/schema';
+import { toBlob } from '../blob';
 import { DuckDbWorker } from './browser-worker';
 import { cellsOf } from './cells';
 

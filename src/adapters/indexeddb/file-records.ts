@@ -2,7 +2,8 @@
 import { UserError } from '../../core/diagnostic';
 import { hashBytes, randomId } from '../../core/hash';
 import type { FileContent } from '../../core/library';
-import { finish, keysOf, toBlob, type Database, type StoredFile } from './schema';
+import { toBlob } from '../blob';
+import { finish, keysOf, type Database, type StoredFile } from './schema';
 
 export function notTheWriter(): UserError {
   return new UserError('This project is being edited in another tab.', { fix: 'Choose "Edit here" to take it over.' });

@@ -1,8 +1,10 @@
 import { messageOf } from '../../core/diagnostic';
 import type { FileChanges, FileContent, LiveFiles } from '../../core/library';
 import { isUnder } from '../../core/memory';
+import { decodeText } from '../../core/text';
+import { toBlob } from '../blob';
 import { hashFile, readFiles, stamped, writeFiles } from './file-records';
-import { toBlob, type Database, type StoredFile } from './schema';
+import { type Database, type StoredFile } from './schema';
 
 interface FilesHooks {
   /** This tab's token as the writer. Throws when it is not the writer. */
@@ -63,7 +65,7 @@ export class IndexedDbFiles implements LiveFiles {
 
   async readText(path: string): Promise<string | undefined> {
     const content = this.files.get(path)?.content;
-    return typeof content === 'string' ? content : content?.text();
+    return content instanceof Blob ? decodeText(new Uint8Array(await content.arrayBuffer())) : content;
   }
 
   async hash(path: string): Promise<string | undefined> {

@@ -2,7 +2,6 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
 import { UserError } from '../../core/diagnostic';
 import type { ProjectInfo } from '../../core/library';
-import type { Bytes } from '../../core/ports';
 
 const NAME = 'freshet';
 const VERSION = 1;
@@ -59,10 +58,6 @@ export async function openDatabase(onLost: (why: string) => void): Promise<Datab
 export function keysOf(project: string): IDBKeyRange {
   // Any array sorts after every string.
   return IDBKeyRange.bound([project], [project, []]);
-}
-
-export async function toBlob(bytes: Bytes): Promise<Blob> {
-  return bytes instanceof Blob ? bytes : new Blob([await bytes.arrayBuffer()]);
 }
 
 /** Waits for a transaction and its requests. The browser's own error for a full quota has no message. */

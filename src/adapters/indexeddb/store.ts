@@ -1,5 +1,6 @@
 import type { Store } from '../../core/ports';
-import { finish, keysOf, toBlob, type Database } from './schema';
+import { toBlob } from '../blob';
+import { finish, keysOf, type Database } from './schema';
 
 export interface FollowingStore extends Store {
   /** Says that another tab has moved a head. */

@@ -1,6 +1,7 @@
 import { checkDistinct, isClutter, projectPath } from '../../core/archive/paths';
 import { UserError } from '../../core/diagnostic';
 import { checkFileSize } from '../../core/read/limits';
+import { decodeText } from '../../core/text';
 import { count } from '../../core/words';
 import { editFiles } from '../../state/edits';
 import { currentSurvey, useProject } from '../../state/project';
@@ -17,7 +18,8 @@ async function arrivalOf({ name, file }: ChosenFile, unlike: ReadonlySet<string>
   return {
     isUnlike: unlike.has(name),
     name: projectPath(name),
-    content: isDefinition(name) && file.size <= LARGEST_TEXT ? await file.text() : file,
+    content:
+      isDefinition(name) && file.size <= LARGEST_TEXT ? decodeText(new Uint8Array(await file.arrayBuffer())) : file,
   };
 }
 

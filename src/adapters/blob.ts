@@ -1,0 +1,6 @@
+import type { Bytes } from '../core/ports';
+
+/** Only a Blob can be stored in IndexedDB, or sent to a worker without a copy. */
+export async function toBlob(bytes: Bytes): Promise<Blob> {
+  return bytes instanceof Blob ? bytes : new Blob([await bytes.arrayBuffer()]);
+}
