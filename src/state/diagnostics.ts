@@ -9,7 +9,7 @@ import { allNodes, findNode, useProject, useSurvey } from './project';
 type LiveDiagnostics = Readonly<Record<string, readonly Diagnostic[]>>;
 
 /** By the id of the node whose preview met them. */
-export const useLiveDiagnostics = create<LiveDiagnostics>(() => ({}));
+const useLiveDiagnostics = create<LiveDiagnostics>(() => ({}));
 
 /** Replaces what the last preview of a node met. An edit to the node, or to a file at fault, clears it. */
 export function setLiveDiagnostics(id: string, diagnostics: readonly Diagnostic[]): void {

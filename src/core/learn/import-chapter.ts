@@ -8,7 +8,7 @@ import { CHAPTER_FILE, readChapterInfo } from './read-chapter';
 export const MAX_CHAPTER_BYTES = 50_000_000;
 const BINARY = /\.(parquet|xlsx|gz)$/i;
 
-export function checkChapterSize(bytes: number): void {
+function checkChapterSize(bytes: number): void {
   if (bytes > MAX_CHAPTER_BYTES) throw new UserError('A chapter may be at most 50 MB.');
 }
 

@@ -39,7 +39,7 @@ async function hashSource(files: Files, path: string): Promise<Fingerprint['file
 }
 
 /** The files that a node reads, or why they cannot be read. */
-export async function filesOf(files: Files, node: Node): Promise<Fingerprint['files'] | Diagnostic> {
+async function filesOf(files: Files, node: Node): Promise<Fingerprint['files'] | Diagnostic> {
   if (node.body.type !== 'source') return {};
   try {
     return await hashSource(files, node.body.path);

@@ -20,7 +20,7 @@ export function nodeAt(target: EventTarget | null): string | undefined {
 }
 
 /** The next node that way. Rows and ranks are never skipped, so every node can be reached. */
-export function neighbour({ direction, spots }: Layout, id: string | undefined, way: Point): string | undefined {
+function neighbour({ direction, spots }: Layout, id: string | undefined, way: Point): string | undefined {
   const from = spots.get(id ?? '');
   if (!from) return spots.keys().next().value;
   const here = centreOf(direction, from);

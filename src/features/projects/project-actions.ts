@@ -27,7 +27,7 @@ export async function switchToProject(id: string): Promise<void> {
   navigate('/');
 }
 
-export async function startProject(name: string, files: Readonly<Record<string, FileContent>> = {}): Promise<void> {
+async function startProject(name: string, files: Readonly<Record<string, FileContent>> = {}): Promise<void> {
   await switchToProject(
     await createProject(name, { 'seeknal_project.yml': `name: ${JSON.stringify(name)}\n`, ...files }),
   );
