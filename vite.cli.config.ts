@@ -15,6 +15,7 @@ export default defineConfig({
     target: 'node20',
     outDir: 'dist/cli',
     rolldownOptions: {
+      checks: { bundlerTimings: false },
       input: { freshet: 'src/cli/main.ts', 'python-worker': 'src/adapters/pyodide/node-worker.ts' },
       output: { chunkFileNames: '[name]-[hash].js' },
     },

@@ -50,7 +50,7 @@ export default defineConfig({
   // The package exports this build under a path that it does not have.
   resolve: { alias: { '@duckdb/duckdb-wasm/blocking': BLOCKING_DUCKDB } },
   // DuckDB's loader of extensions holds an eval, which is never reached.
-  worker: { format: 'es', rolldownOptions: { checks: { eval: false } } },
+  worker: { format: 'es', rolldownOptions: { checks: { eval: false, bundlerTimings: false } } },
   build: {
     outDir: 'dist/app',
     target: 'es2023',
@@ -58,8 +58,9 @@ export default defineConfig({
     reportCompressedSize: false,
     // Monaco is one large chunk, loaded after the first paint.
     chunkSizeWarningLimit: 5000,
-    // Dependencies carry directives for React tools that we do not use.
     rolldownOptions: {
+      checks: { bundlerTimings: false },
+      // Dependencies carry directives for React tools that we do not use.
       onLog: (level, log, print) => (log.code === 'MODULE_LEVEL_DIRECTIVE' ? undefined : print(level, log)),
     },
   },
