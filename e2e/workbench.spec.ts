@@ -193,3 +193,15 @@ test('a node that reads the date goes stale at midnight, with the page left open
 
   await expectStatuses(page, { 'transform.day': 'stale' });
 });
+
+test('the plan counts a table that a new catalog does not have yet', async ({ page, baseURL }) => {
+  const target = 'materialization: {table: lake.shop.one}\n';
+  await seedProject(page, { 'seeknal/one.yml': transformYaml('one', 'SELECT 1 AS n', target) });
+  await run(page);
+  await expect(page.getByRole('button', { name: 'Plan: Up to date' })).toBeVisible();
+
+  await addFiles(page, { 'profiles.yml': `materialization: {catalog: {uri: "${baseURL}catalog"}}\n` });
+
+  await page.getByRole('button', { name: 'Plan: 1 to write' }).click();
+  await expect(page.getByRole('dialog', { name: 'Plan' })).toContainText('It writes lake.shop.one to the catalog.');
+});
