@@ -17,6 +17,7 @@ const FILES = {
   'data/orders.csv': 'id,town,amount\n1,Oslo,10\n2,Oslo,30\n3,Lima,5\n',
   'data/latin.csv': Buffer.from('name\nJos\xe9\n', 'latin1'),
   'data/windows.csv': Buffer.from('\uFEFFname\r\nAda\r\n'),
+  'seeknal/sources/latin.yml': sourceYaml('latin'),
   'seeknal/sources/windows.yml': sourceYaml('windows'),
   'seeknal/sources/orders.yml': sourceYaml('orders'),
   'seeknal/common/rules.yml': 'rules:\n  - id: large\n    value: amount >= 10\n',
@@ -187,6 +188,8 @@ test('the editor helps to write a transform', async ({ page }) => {
   await test.step('a data file is edited, unless that would change its bytes', async () => {
     await openFile(page, 'data/latin.csv');
     await expect(editor(page)).toContainText('only UTF-8 text');
+    await editor(page).getByRole('button', { name: 'Show its rows' }).click();
+    await expectRows(grid(page), [['José']]);
     await openFile(page, 'data/windows.csv');
     await page.mouse.click(...(await pointAt(page, 'Ada')));
     await keyboard.type('x');

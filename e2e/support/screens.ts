@@ -323,7 +323,7 @@ const TROUBLE: Record<string, Screen> = {
   },
   async 'file that cannot be edited'(page) {
     await workbench.openFile(page, 'data/bills.csv');
-    return text(page, 'This file cannot be edited here');
+    return button(page, 'Show its rows');
   },
   async 'large graph'(page) {
     await seedProject(page, manyNodes(60), 'Sixty nodes');

@@ -1,7 +1,10 @@
 import { FileX } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { transformView } from '../../core/assist/embedded-sql';
+import type { Survey } from '../../core/plan/model';
 import { useProject, useSurvey } from '../../state/project';
+import { showNode } from '../../state/view';
+import { Button } from '../../ui/Button';
 import { EmptyState } from '../../ui/EmptyState';
 import { lazyExport, Slot } from '../../ui/Slot';
 import { DraftBanner } from './DraftBanner';
@@ -17,6 +20,12 @@ const PartPreview = lazyExport(() => import('./PartPreview'), 'PartPreview');
 /** The editor gives every line the same end, which in data would change the values that hold a line break. */
 function mixesLineEnds(text: string): boolean {
   return /\r(?!\n)/.test(text) || (text.includes('\r\n') && /(?<!\r)\n/.test(text));
+}
+
+/** A data file that cannot be shown as text can still be seen through the source that reads it. */
+function rowsButton(survey: Survey | undefined, path: string): ReactNode {
+  const [id] = [...(survey?.sourceFiles ?? [])].find(([, files]) => path in files) ?? [];
+  return id && <Button onClick={() => showNode(id)}>Show its rows</Button>;
 }
 
 export function FileEditor({ path }: { path: string }): ReactNode {
@@ -43,7 +52,7 @@ export function FileEditor({ path }: { path: string }): ReactNode {
       <EditorToolbar path={path} mode={hasSql ? mode : undefined} />
       {node?.id.startsWith('draft.') && <DraftBanner path={path} />}
       {file && 'refusal' in file && (
-        <EmptyState icon={FileX} title="This file cannot be edited here">
+        <EmptyState icon={FileX} title="This file cannot be edited here" action={rowsButton(survey, path)}>
           {file.refusal}
         </EmptyState>
       )}

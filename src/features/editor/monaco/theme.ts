@@ -17,6 +17,7 @@ const STYLE_TOKENS = {
 };
 
 const COLOR_TOKENS = {
+  foreground: 'foreground',
   focusBorder: 'accent',
   'editor.background': 'surface',
   'editor.foreground': 'foreground',
