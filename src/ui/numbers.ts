@@ -4,3 +4,8 @@ const compact = new Intl.NumberFormat('en', { notation: 'compact' });
 export function compactNumber(n: number): string {
   return compact.format(n);
 }
+
+/** `0.02359…`: cuts a long fraction, and says so, where a rounded number would pass for the value. */
+export function cutFraction(text: string): string {
+  return text.replace(/(\.0*[1-9]\d{3})\d{2,}$/, '$1…');
+}

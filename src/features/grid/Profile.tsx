@@ -4,7 +4,7 @@ import { describeFilter, equalTo, type Filter } from '../../core/inspect/filter'
 import type { Result } from '../../core/store/manifest';
 import type { Column } from '../../core/table';
 import { count, groupDigits } from '../../core/words';
-import { compactNumber } from '../../ui/numbers';
+import { compactNumber, cutFraction } from '../../ui/numbers';
 import styles from './Profile.module.css';
 import { useProfile } from './use-profile';
 
@@ -36,7 +36,7 @@ function shareOf(bar: Bar, bars: readonly Bar[]): string {
 }
 
 function summaryOf({ range, bars }: ColumnProfile): string {
-  if (range) return range[0] === range[1] ? range[0] : range.join(' – ');
+  if (range) return range[0] === range[1] ? range[0] : range.map(cutFraction).join(' – ');
   return bars.map(labelOf).join(', ');
 }
 
