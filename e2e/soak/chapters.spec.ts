@@ -6,6 +6,7 @@ import { applySolution, downloadZip, expectStep, lesson, press } from '../suppor
 import { expect, test } from '../support/test';
 
 const FOLDER = 'src/chapters';
+const HAS_PANDAS = !!process.env.FRESHET_PYODIDE_MIRROR;
 
 for (const folder of readdirSync(FOLDER).filter((name) => /^\d/.test(name))) {
   const steps = readdirSync(join(FOLDER, folder, 'steps')).map((name) =>
@@ -14,14 +15,14 @@ for (const folder of readdirSync(FOLDER).filter((name) => /^\d/.test(name))) {
 
   test(`every step of ${folder} can be passed in the page`, async ({ page, guard }, { outputDir }) => {
     // The preview of the pandas step looks for its wheels on the page's own origin, which need not have them.
-    if (folder.endsWith('transform-reference')) guard.allowError(/status of 404/);
+    if (!HAS_PANDAS && folder.endsWith('transform-reference')) guard.allowError(/status of 404/);
     await page.goto(`./#/learn/${folder.replace(/^\d+-/, '')}`);
     for (const [index, text] of steps.entries()) {
       const title = /^# (.+)/m.exec(text)![1]!;
       await test.step(title, async () => {
         await expectStep(page, title);
         await expect(lesson(page).getByText('Step passed')).toBeHidden();
-        if (/^optional: true/m.test(text)) return press(page, 'Skip');
+        if (/^optional: true/m.test(text) && !HAS_PANDAS) return press(page, 'Skip');
         await applySolution(page);
         if (index < steps.length - 1) await press(page, 'Next step');
       });
