@@ -9,10 +9,11 @@ const announced = once(server.stdout, 'data');
 const browser = await chromium.launch({ executablePath: findChromium() });
 try {
   const { url } = JSON.parse(String(await announced));
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: 'block' });
+  const page = await browser.newPage({ viewport: { width: 1512, height: 900 }, serviceWorkers: 'block' });
   await page.goto(url);
   await page.locator('[data-node="transform.priced_orders"][data-status=fresh]').click();
   await page.getByRole('button', { name: 'Hide this welcome' }).click();
+  await page.mouse.move(0, 0);
   await page.locator('.monaco-editor .view-lines', { hasText: 'priced_orders' }).waitFor();
   // The columns' profiles are the last thing to arrive.
   await page.locator('[role=columnheader]').last().getByText('distinct').waitFor();
