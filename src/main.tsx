@@ -6,12 +6,19 @@ import { connectAdapters } from './app/connect';
 import { keepForOffline } from './app/offline';
 import { StartFailure } from './app/StartFailure';
 import { messageOf } from './core/diagnostic';
+import { useProject } from './state/project';
 
 const root = createRoot(document.getElementById('root') ?? document.body);
 const fail = (message: string): void => root.render(<StartFailure message={message} />);
 
+/** Edits that could not be saved exist only in this page, so it stays up for them to be copied. */
+function onStorageLost(why: string): void {
+  if (useProject.getState().saveProblem) useProject.setState({ saveProblem: `${why} Copy your edits, then reload.` });
+  else fail(why);
+}
+
 keepForOffline();
-connectAdapters(fail).then(
+connectAdapters(onStorageLost).then(
   () =>
     root.render(
       <StrictMode>

@@ -42,7 +42,7 @@ export async function openDatabase(onLost: (why: string) => void): Promise<Datab
       },
       blocking() {
         db.close();
-        onLost('Another tab has opened a newer version of Freshet. Your work is saved.');
+        onLost('Another tab has opened a newer version of Freshet.');
       },
       terminated: () => onLost('The browser has closed or cleared the storage of this site.'),
     });
