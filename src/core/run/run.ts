@@ -1,4 +1,4 @@
-import { formatDiagnostic, UserError, type Diagnostic } from '../diagnostic';
+import { UserError, type Diagnostic } from '../diagnostic';
 import { withAncestors } from '../graph/order';
 import { basisOf, batchesOf } from '../incremental/batches';
 import { describeRange } from '../incremental/periods';
@@ -37,7 +37,7 @@ async function confirmLosses(
 ): Promise<void> {
   const detail = diagnostics
     .filter(({ code }) => code === 'trashed')
-    .map(formatDiagnostic)
+    .map(({ node, cause }) => `${node}: ${cause} Its old table goes to the trash.`)
     .join('\n');
   if (request.mode !== 'all' || !detail || !confirm) return;
   const agreed = await confirm('Drop history that the source no longer holds?', { detail, unattended: true });

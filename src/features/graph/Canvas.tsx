@@ -10,17 +10,15 @@ import { FlowEdge, type RoutedEdge } from './FlowEdge';
 import { useGraphView } from './graph-view';
 import styles from './GraphPane.module.css';
 import { handleKey, nodeAt } from './keyboard';
-import { CARD, cornerOf, zoomToFit, type Layout, type Size } from './layout/model';
+import { CARD, cornerOf, type Layout, type Size } from './layout/model';
 import { addEntries, nodeEntries, removeEdgeEntry } from './menus';
 import { NodeCard, type CardNode } from './NodeCard';
-import { fitted, focusCard, useCamera } from './use-camera';
+import { fitted, focusCard, MINIMAP_FROM, MINIMAP_SIZE, useCamera } from './use-camera';
 import { LARGE_GRAPH } from './use-legible';
 import type { Picture } from './use-picture';
 
 const NODE_TYPES = { card: NodeCard };
 const EDGE_TYPES = { flow: FlowEdge };
-const MINIMAP_FROM = 20;
-const MINIMAP_SIZE = { width: 132, height: 88 };
 
 /** Sizes and handles are given, so React Flow draws at once, without measuring the page. */
 function cardsOf({ direction, spots }: Layout): CardNode[] {
@@ -115,7 +113,7 @@ export const Canvas = memo(function Canvas({ picture, pane }: { picture: Picture
           nodeTypes={NODE_TYPES}
           edgeTypes={EDGE_TYPES}
           defaultViewport={firstView}
-          minZoom={Math.min(0.2, zoomToFit(layout, pane))}
+          minZoom={Math.min(0.2, fitted(layout, pane).zoom)}
           maxZoom={1.5}
           nodesDraggable={false}
           nodesFocusable={false}

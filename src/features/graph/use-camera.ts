@@ -15,13 +15,25 @@ export interface Camera {
   takeOver(): void;
 }
 
+export const MINIMAP_FROM = 20;
+export const MINIMAP_SIZE = { width: 132, height: 88 };
+
 function centredOn({ x, y }: Point, zoom: number, pane: Size): Viewport {
   return { x: Math.round(pane.width / 2 - x * zoom), y: Math.round(pane.height / 2 - y * zoom), zoom };
 }
 
+/** The part of the pane beside the minimap or above it, whichever suits the graph. */
+function roomFor(layout: Layout, pane: Size): Size {
+  if (layout.spots.size < MINIMAP_FROM) return pane;
+  const beside = { ...pane, width: Math.max(pane.width / 2, pane.width - MINIMAP_SIZE.width) };
+  const above = { ...pane, height: Math.max(pane.height / 2, pane.height - MINIMAP_SIZE.height) };
+  return zoomToFit(layout, beside) >= zoomToFit(layout, above) ? beside : above;
+}
+
 export function fitted(layout: Layout, pane: Size): Viewport {
   const { x, y, width, height } = boundsOf(layout);
-  return centredOn({ x: x + width / 2, y: y + height / 2 }, zoomToFit(layout, pane), pane);
+  const room = roomFor(layout, pane);
+  return centredOn({ x: x + width / 2, y: y + height / 2 }, zoomToFit(layout, room), room);
 }
 
 function shows({ x, y, zoom }: Viewport, pane: Size, box: Point & Size): boolean {
@@ -59,7 +71,7 @@ export function useCamera({ layout, edition }: Picture, pane: Size): Camera {
   const onEdition = useEffectEvent(fit);
   const onResize = useEffectEvent(() => isManual.current || fit());
   const onLayout = useEffectEvent(() => {
-    const hasShrunk = zoomToFit(layout, pane) > flow.getZoom() * 1.2;
+    const hasShrunk = fitted(layout, pane).zoom > flow.getZoom() * 1.2;
     if (!isManual.current && (hasShrunk || !shows(flow.getViewport(), pane, boundsOf(layout)))) fit();
   });
   const onSelect = useEffectEvent((id: string) => isManual.current && reveal(id));
