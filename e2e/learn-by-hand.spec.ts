@@ -1,9 +1,9 @@
 /** Chapters 4 and 5 with no hint and no solution: only what the lesson says to do. */
 import type { Page } from '@playwright/test';
+import { checkScreen } from './support/check-screen';
 import {
   codeBlock,
   editorText,
-  expectAccessibleInBothThemes,
   expectFigures,
   expectPassed,
   expectStep,
@@ -172,7 +172,7 @@ test('a learner finishes "Backfills and late data" from its text', async ({ page
   await press(page, 'Replace the slice');
 
   await goOnTo(page, 'Break it yourself');
-  await expectAccessibleInBothThemes(page);
+  await checkScreen(page, 'simulator and calendar');
   await simulate(page, 'Delay');
   for (let day = 0; day < 4; day += 1) await simulate(page, 'Next day');
   await run(page);

@@ -3,12 +3,12 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Locator, Page } from '@playwright/test';
 import { strToU8, zipSync } from 'fflate';
+import { checkScreen } from './support/check-screen';
 import {
   applySolution,
   chapterMenu,
   downloadZip,
   editorText,
-  expectAccessibleInBothThemes,
   expectFigures,
   expectPassed,
   expectStep,
@@ -116,7 +116,7 @@ test('a learner who goes wrong is helped to the end of the step, in both themes'
     await press(page, 'Hint');
     await expect(lesson(page).getByRole('note')).toContainText('Each source reads one file');
     await expect(lesson(page).getByRole('button', { name: 'Hint' })).toBeFocused();
-    await expectAccessibleInBothThemes(page);
+    await checkScreen(page, 'lesson with a hint');
   });
 
   await test.step('the next goal has hints of its own', async () => {
@@ -126,7 +126,7 @@ test('a learner who goes wrong is helped to the end of the step, in both themes'
     await expect(lesson(page).getByRole('note')).toContainText('Change 7.75');
     await press(page, 'Solution');
     await expect(page.getByRole('dialog').locator('ins')).toContainText('8.25');
-    await expectAccessibleInBothThemes(page);
+    await checkScreen(page, 'solution');
     await page.keyboard.press('Escape');
   });
 
@@ -134,7 +134,7 @@ test('a learner who goes wrong is helped to the end of the step, in both themes'
     await setEditorText(page, (await editorText(page, 'products.csv')).replace('7.75', '8.25'));
     await enter(page, 'run --all');
     await expect(goals(page)).toContainText('sales_events and sales_snapshot also ran');
-    await expectAccessibleInBothThemes(page);
+    await checkScreen(page, 'lesson with feedback');
     await press(page, 'Solution');
     await page.getByRole('button', { name: 'Apply the solution' }).click();
     await page.getByRole('button', { name: 'Restart and solve' }).click();
@@ -146,7 +146,7 @@ test('a learner who goes wrong is helped to the end of the step, in both themes'
     await expectStep(page, 'Everything, every morning');
     await simulate(page, 'Next day');
     await expectFigures(page, ['3,436', '3,737', '11 Oct']);
-    await expectAccessibleInBothThemes(page);
+    await checkScreen(page, 'simulator');
     await applySolution(page);
   });
 });
@@ -198,7 +198,7 @@ test("a teacher's chapter loads from a zip or a link", async ({ page, guard }) =
       .getByLabel('Chapter zip')
       .setInputFiles(zipOf({ ...BIRDS, 'steps/1-count.md': STEP.replace('[[2]]', '2') }));
     await expect(page.getByRole('alert')).toContainText('steps/1-count.md:7: gives');
-    await expectAccessibleInBothThemes(page);
+    await checkScreen(page, 'catalog of chapters');
   });
 
   await test.step('its Markdown is only text', async () => {

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { extname, join } from 'node:path';
+import { checkScreen } from './support/check-screen';
 import { expectEditorText } from './support/editor';
 import { expectRows, grid } from './support/grid';
 import { expect, test } from './support/test';
@@ -63,6 +64,7 @@ test('from a sub-path, the app installs, updates only when asked, and works with
       host.requested.length = 0;
       await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
       await expect(page.getByText('A new version is ready')).toBeVisible();
+      await checkScreen(page, 'new version');
       await page.reload();
       await expect(html).toHaveAttribute('data-release', '1');
       await page.getByRole('button', { name: 'Update now' }).click();

@@ -4,6 +4,7 @@ import type { Page } from '@playwright/test';
 import { strToU8, zipSync } from 'fflate';
 import { serveMirror } from '../src/adapters/pyodide/mirror-route';
 import { hasPandas } from '../src/testing/wheels';
+import { checkScreen } from './support/check-screen';
 import { expectOrigin, expectRows, grid } from './support/grid';
 import { expect, test } from './support/test';
 import {
@@ -144,6 +145,7 @@ test('a pandas transform feeds SQL, after one download that the user agreed to',
     const question = page.getByRole('dialog', { name: 'Download Python packages?' });
     await expect(question).toContainText('pandas 2.3.3', STARTING);
     expect(fetched).toEqual([]);
+    await checkScreen(page, 'download of packages');
     await question.getByLabel('Download from').fill(url);
     await question.getByRole('button', { name: 'Download' }).click();
     await expect(runButton(page)).toBeEnabled(STARTING);

@@ -2,12 +2,12 @@ import { readFileSync, writeFileSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { strToU8, unzipSync, zipSync } from 'fflate';
+import { checkScreen } from '../support/check-screen';
 import { expectEditorText } from '../support/editor';
 import { showView } from '../support/grid';
 import { expect, test } from '../support/test';
 import {
   addFiles,
-  expectAccessible,
   node,
   openFile,
   palette,
@@ -58,7 +58,7 @@ test('pyiceberg and Trino read back what the page writes', async ({ page, guard 
     for (const [label, value] of Object.entries(values)) await form.getByLabel(label).fill(value);
     await form.getByRole('button', { name: 'Test connection' }).click();
     await expect(form.getByRole('alert')).toContainText('Got 403 from the storage');
-    await expectAccessible(page);
+    await checkScreen(page, 'catalog that was tested');
 
     await form.getByLabel('Secret access key').fill(KEYS.secret);
     await form.getByRole('button', { name: 'Test connection' }).click();

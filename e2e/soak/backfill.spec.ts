@@ -1,4 +1,5 @@
 import { expectSlices, slice } from '../support/calendar';
+import { checkScreen } from '../support/check-screen';
 import { preview, showView } from '../support/grid';
 import { expect, test } from '../support/test';
 import { node, run, seedProject, setEditorText, transformYaml } from '../support/workbench';
@@ -42,6 +43,7 @@ test('a long backfill shows its progress, and resumes after the tab is reloaded'
   await expect(preview(page)).toContainText(/was interrupted\. Still to load: 2024-\d\d-01 to 2024-12-31/);
   await expect(slice(page, '2024-01-15')).toHaveAttribute('data-state', 'loaded');
   await expect(slice(page, '2024-12-15')).toHaveAttribute('data-state', 'outdated');
+  await checkScreen(page, 'interrupted backfill');
   await preview(page).getByRole('button', { name: 'Resume' }).click();
   await expect(preview(page).getByRole('button', { name: 'Verify' })).toBeEnabled({ timeout: 600_000 });
   await expectSlices(page, 'loaded', 366);

@@ -47,3 +47,11 @@ export async function damageResults(how: 'cut short' | 'overwritten') {
   }
   db.close();
 }
+
+export async function markCommitsAsNewer() {
+  const db = await openDB('freshet');
+  for (const key of await db.getAllKeys('commits')) {
+    await db.put('commits', { ...(await db.get('commits', key)), version: 99 }, key);
+  }
+  db.close();
+}

@@ -1,6 +1,6 @@
 /** What a learner does beside a lesson. */
 import { expect, type Page } from '@playwright/test';
-import { expectAccessible, node } from './workbench';
+import { node } from './workbench';
 
 export function lesson(page: Page) {
   return page.getByRole('region', { name: 'Lesson', exact: true });
@@ -68,14 +68,6 @@ export async function applySolution(page: Page) {
   await press(page, 'Solution');
   await page.getByRole('button', { name: 'Apply the solution' }).click();
   await expectPassed(page);
-}
-
-export async function expectAccessibleInBothThemes(page: Page) {
-  for (const colorScheme of ['dark', 'light'] as const) {
-    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme);
-    await expectAccessible(page);
-  }
 }
 
 /** Downloads the project's zip, and gives its path. */

@@ -1,11 +1,15 @@
-/** Every screen of the workbench, and how to get there. The lessons have their own tests. */
+/** The workbench's screens, and how to get there. The lessons, and a few that are slow to reach, are checked by their own tests. */
 import { randomBytes } from 'node:crypto';
 import { expect, test, type Locator, type Page } from '@playwright/test';
 import { slice } from './calendar';
+import type * as database from './database.page';
 import { editor, editorText, expectEditorText, pointAt, suggestion } from './editor';
 import { expectOrigin, grid, openColumnMenu, preview, showView } from './grid';
+import { openHarness } from './harness';
 import { manyNodes } from './many-nodes';
 import * as workbench from './workbench';
+
+declare const harness: typeof database;
 
 const { addFiles, enter, node, palette, run, seedProject, setEditorText, showTab, sourceYaml, transformYaml } =
   workbench;
@@ -387,6 +391,15 @@ const INCREMENTAL: Record<string, Screen> = {
     await button(page, /^run 2 nodes/).click();
     return page.getByRole('list', { name: 'Slices' });
   },
+  async 'backfill under way'(page) {
+    const endless = 'SELECT *, (SELECT sum(i) FROM range(100000000000000) r(i)) AS amount FROM tills';
+    await workbench.openFile(page, 'seeknal/transforms/sales.yml');
+    await setEditorText(page, transformYaml('sales', endless, 'incremental: {time_column: sold_on}\n'));
+    await showTab(page, 'Preview');
+    await slice(page, day(12)).click();
+    await button(page, 'Backfill 1 day').click();
+    return text(page, 'Backfilling');
+  },
 };
 
 const SHARED: Record<string, Screen> = {
@@ -414,6 +427,22 @@ const SHARED: Record<string, Screen> = {
   async 'Python consent'(page) {
     await button(page, 'Allow Python…').click();
     return dialog(page, "Run this project's Python?");
+  },
+  async 'catalog consent'(page) {
+    await seedProject(
+      page,
+      {
+        'profiles.yml': 'materialization:\n  catalog: {uri: "http://127.0.0.1:18181"}\n',
+        'seeknal/one.yml': transformYaml('one', 'SELECT 1 AS n', 'materialization: {table: lake.shop.one}\n'),
+      },
+      'Lake',
+    );
+    await palette(page, 'Share or export');
+    await expect(page.getByLabel('Share link')).toHaveValue(/#\/share\//);
+    await page.goto(await page.getByLabel('Share link').inputValue());
+    await expect(button(page, 'Allow previews')).toBeVisible();
+    await workbench.runButton(page).click();
+    return dialog(page, 'Contact this catalog?');
   },
   async 'folder that needs permission'(page) {
     await page.evaluate(async () => {
@@ -447,6 +476,22 @@ const STORAGE: Record<string, Screen> = {
     await setEditorText(page, randomBytes(200_000).toString('base64').replace(/.{40}/g, '$&\n'));
     return text(page, 'Your latest edits are not saved');
   },
+  async 'unsaved edits, and a newer version in another tab'(page) {
+    await page.evaluate(() => void indexedDB.open('freshet', 99));
+    await expect(text(page, 'Another tab has opened a newer version')).toBeVisible();
+    return editor(page);
+  },
+};
+
+const NEWER: Record<string, Screen> = {
+  async 'history of a newer version'(page) {
+    await seedProject(page, { 'seeknal/one.yml': transformYaml('one', 'SELECT 1 AS n') });
+    await run(page);
+    await openHarness(page, new URL('database.page.ts', import.meta.url));
+    await page.evaluate(() => harness.markCommitsAsNewer());
+    await page.goto('./');
+    return text(page, 'was written by a newer version');
+  },
   async 'data of a newer version'(page) {
     await page.evaluate(() => void indexedDB.open('freshet', 99));
     return text(page, 'Freshet cannot go on');
@@ -461,4 +506,5 @@ export const TOURS: Record<string, Record<string, Screen>> = {
   'an incremental node': INCREMENTAL,
   'shared projects and tabs': SHARED,
   'storage in trouble': STORAGE,
+  'a newer version': NEWER,
 };

@@ -1,6 +1,5 @@
 /** What a user does in the workbench, for tests to do too. */
 import { basename } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { expect, type Page } from '@playwright/test';
 import { openHarness } from './harness';
 import type * as seeding from './seed.page';
@@ -115,22 +114,4 @@ export async function palette(page: Page, label: string) {
   await page.keyboard.press('ControlOrMeta+K');
   await page.getByRole('dialog').getByRole('combobox').fill(label);
   await page.getByRole('option', { name: label }).first().click();
-}
-
-/** What axe finds serious or critical: by all of its rules and in the whole page, unless it is told otherwise. */
-export async function seriousViolations(page: Page, { rules, within }: { rules?: string[]; within?: string } = {}) {
-  // Most of a check's time would go on loading axe again, and on the second page that it opens to merge frames.
-  const axeSource = (await page.evaluate(() => 'axe' in window)) ? ';' : undefined;
-  const axe = new AxeBuilder({ page, axeSource }).setLegacyMode().options({ resultTypes: ['violations'] });
-  if (rules) axe.withRules(rules);
-  if (within) axe.include(within);
-  const { violations } = await axe.analyze();
-  const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-  return serious.flatMap(({ id, nodes }) =>
-    nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
-  );
-}
-
-export async function expectAccessible(page: Page) {
-  expect(await seriousViolations(page)).toEqual([]);
 }
