@@ -30,6 +30,12 @@ const JSON_START = '{"exception_type"';
 const INTERNAL_NAME = /"?\bfreshet_[0-9a-f]{20}\w*"?\.(?:"?(?:main|inputs)"?\.)?/g;
 const NEEDS_EXTENSION = /with name "?([^"\s]+)"? is not in the catalog, but it exists in the (\w+) extension/;
 const EXTENSION_NAME = /[Ee]xtension ['"](\w+)['"]|INSTALL (\w+);/;
+/** An operator has dozens of signatures, which would bury the message. */
+const MANY_CANDIDATES = /\s*Candidate functions:(?:\n\t.+){7,}/;
+/** A value with a caret under it, which means nothing once the lines are joined. */
+const POINTED_AT = /\n.*\n *\^(?=\n|$)(?:\nError:)?/;
+/** Scripts cannot change settings. */
+const ADVICE_TO_SET = /\s*Use "SET [^\n]*/;
 const TIME_ZONES =
   "Time zones (TIMESTAMPTZ, AT TIME ZONE) need DuckDB's icu extension, which Freshet does not include. Cast to TIMESTAMP, which is in UTC.";
 
@@ -61,6 +67,9 @@ function reword({ exception_type: kind, exception_message: message }: ErrorJson)
     .replace(/\nDid you mean "(?:pg_|pragma_|sqlite_|duckdb_|information_schema|system\.|freshet_).*/s, '')
     .replace(/ or (?:pg_|pragma_|sqlite_|duckdb_)\w+/g, '')
     .replace(INTERNAL_NAME, '')
+    .replace(MANY_CANDIDATES, '')
+    .replace(POINTED_AT, '\n')
+    .replace(ADVICE_TO_SET, '')
     .replace(/([^.!?:,\s])[ \t]*\n\s*/g, '$1. ')
     .replace(/\s*\n\s*/g, ' ')
     .trim();

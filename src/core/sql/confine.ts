@@ -3,7 +3,7 @@ import type { MappedText } from './mapped-text';
 import type { Reference } from './references';
 import { ScriptError } from './script';
 import { isQuery, verbOf } from './statements';
-import { directlyInside, nameOf, nesting, stringOf, wordOf, words, type Token } from './tokens';
+import { codeTokens, directlyInside, nameOf, nesting, stringOf, wordOf, words, type Token } from './tokens';
 
 const PRIVATE_VERBS = words('create insert update delete merge alter drop truncate comment');
 const REFUSED_VERBS = words(
@@ -22,6 +22,18 @@ export function isTransactionControl(statement: readonly Token[]): boolean {
   return ['begin', 'start', 'commit', 'end'].includes(verbOf(statement));
 }
 
+/** The token that opens a quote which is never closed. */
+function unclosedQuote(statement: readonly Token[]): Token | undefined {
+  const last = statement.at(-1);
+  if (!last || !['string', 'quoted'].includes(last.type) || codeTokens(`${last.text} x`).length > 1) return undefined;
+  // A later quote closes it by accident, and what that one quoted then follows with no space between.
+  const runsOn = ({ type, text, end }: Token, at: number): boolean => {
+    const next = statement[at + 1];
+    return type === last.type && text.includes('\n') && next?.start === end && /^[\p{L}\d%_]/u.test(next.text);
+  };
+  return statement.find(runsOn) ?? last;
+}
+
 export function checkStatement(sql: MappedText, statement: readonly Token[]): void {
   const [first, second] = statement;
   if (!first) return;
@@ -29,8 +41,12 @@ export function checkStatement(sql: MappedText, statement: readonly Token[]): vo
     throw new ScriptError(cause, sql.origin(at.start), { code: 'confined', fix, length: at.text.length });
   };
 
+  const quote = unclosedQuote(statement);
+  if (quote) refuse(quote, 'Parser Error: this quote is never closed.');
   let depth = 0;
   for (const token of statement) {
+    if (token.type === 'operator' && token.text.includes('`'))
+      refuse(token, 'Parser Error: backticks do not quote a name here.', 'Use double quotes: "order date".');
     if ((depth += nesting(token)) < 0) refuse(token, `Parser Error: this ${token.text} closes nothing.`);
   }
   const verb = verbOf(statement);
