@@ -72,6 +72,20 @@ test('one tab writes, and another follows it and can take over', async ({ page: 
     await run(first);
     await expectStoredTotal(first, '300');
   });
+
+  await test.step('text that is still on its way to storage survives a reload', async () => {
+    // As a slow disk does, this keeps every later write waiting.
+    await first.evaluate(async () => {
+      const opening = indexedDB.open('freshet');
+      await new Promise((resolve) => (opening.onsuccess = resolve));
+      const writers = opening.result.transaction('writers', 'readwrite').objectStore('writers');
+      const hold = () => void (writers.count().onsuccess = hold);
+      hold();
+    });
+    await setEditorText(first, total('sum(n) * 7'));
+    await first.reload();
+    await expect(editor(first)).toContainText('sum(n) * 7');
+  });
 });
 
 test('a full quota and a crashed engine are each explained and recovered from', async ({ page, context, baseURL }) => {

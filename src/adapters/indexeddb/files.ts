@@ -24,6 +24,8 @@ export class IndexedDbFiles implements LiveFiles {
   private readonly hashes = new Map<string, { stamp: string; hash: Promise<string> }>();
   /** Paths with typed text that could not be saved. */
   private readonly unsaved = new Set<string>();
+  /** Typed text that is not yet known to be stored. */
+  private readonly typed = new Map<string, StoredFile>();
   private readonly files = new Map<string, StoredFile>();
   private contents: ReadonlyMap<string, FileContent> = new Map();
   private saving: Promise<unknown> = Promise.resolve();
@@ -40,6 +42,7 @@ export class IndexedDbFiles implements LiveFiles {
     const paths = new Set([...this.files.keys(), ...stored.keys()]);
     const changed = [...paths].filter((path) => this.files.get(path)?.stamp !== stored.get(path)?.stamp);
     this.unsaved.clear();
+    this.typed.clear();
     this.hooks.onSaveProblem(undefined);
     this.show(new Map(changed.map((path) => [path, stored.get(path)])));
   }
@@ -48,6 +51,15 @@ export class IndexedDbFiles implements LiveFiles {
   async flush(): Promise<void> {
     await this.saving;
     if (this.unsaved.size > 0) await this.saveTyped(this.hooks.token(), []);
+  }
+
+  /** The typed text that would be lost if the page went now. */
+  lastTyped(): Record<string, string> {
+    return Object.fromEntries(
+      [...this.typed].flatMap(([path, file]) =>
+        file === this.files.get(path) && typeof file.content === 'string' ? [[path, file.content]] : [],
+      ),
+    );
   }
 
   snapshot(): ReadonlyMap<string, FileContent> {
@@ -96,6 +108,7 @@ export class IndexedDbFiles implements LiveFiles {
     }
     const paths = [...after.keys()];
     const before = this.entriesAt(paths);
+    for (const [path, file] of after) if (typed && file) this.typed.set(path, file);
     this.show(after);
     if (typed) return this.saveTyped(token, paths);
 
@@ -109,8 +122,10 @@ export class IndexedDbFiles implements LiveFiles {
 
   /** Writes the paths as they now stand. `onFailure` deals with what the user is left seeing. */
   private save(token: string, paths: readonly string[], onFailure: (error: unknown) => void): Promise<void> {
-    const saved = writeFiles(this.db, this.project, token, this.entriesAt(paths)).then(
+    const entries = this.entriesAt(paths);
+    const saved = writeFiles(this.db, this.project, token, entries).then(
       () => {
+        for (const [path, file] of entries) if (this.typed.get(path) === file) this.typed.delete(path);
         for (const path of paths) this.unsaved.delete(path);
         if (this.unsaved.size === 0) this.hooks.onSaveProblem(undefined);
         this.hooks.onSaved();

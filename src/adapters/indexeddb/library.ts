@@ -1,6 +1,7 @@
 import { randomId } from '../../core/hash';
 import type { Library } from '../../core/library';
 import { stamped, storable } from './file-records';
+import { takeLastTyped } from './last-typed';
 import { channelOf, openProject, type News } from './open-project';
 import { finish, keysOf, PROJECT_STORES, type Database } from './schema';
 
@@ -39,6 +40,7 @@ export function indexedDbLibrary(db: Database): Library {
         tx.objectStore('preferences').delete(IDBKeyRange.bound(`${id}/`, `${id}/\uffff`)),
         ...PROJECT_STORES.map((name) => tx.objectStore(name).delete(keysOf(id))),
       ]);
+      takeLastTyped(id);
       const channel = channelOf(id);
       channel.postMessage('removed' satisfies News);
       channel.close();

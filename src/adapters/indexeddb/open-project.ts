@@ -4,6 +4,7 @@ import { randomId } from '../../core/hash';
 import type { OpenProject, ProjectListener } from '../../core/library';
 import { notTheWriter } from './file-records';
 import { IndexedDbFiles } from './files';
+import { leaveLastTyped, takeLastTyped } from './last-typed';
 import type { Database } from './schema';
 import { indexedDbStore } from './store';
 import { requestWriterLock } from './writer-lock';
@@ -46,6 +47,10 @@ export async function openProject(db: Database, id: string, listener: ProjectLis
     },
   });
 
+  function onPageHide(): void {
+    if (token) leaveLastTyped(id, { token, texts: files.lastTyped() });
+  }
+
   async function handOver(): Promise<void> {
     await listener.beforeHandOver();
     await files.flush().then(
@@ -67,6 +72,8 @@ export async function openProject(db: Database, id: string, listener: ProjectLis
 
   const lock = await requestWriterLock(`freshet/${id}/writer`, {
     async onGained() {
+      const left = takeLastTyped(id);
+      const isLatest = left && left.token === (await db.get('writers', id));
       // With storage full, the old token is kept: the project must still open, so that room can be made.
       const fresh = randomId();
       const claimed = await db.put('writers', fresh, id).then(
@@ -76,6 +83,8 @@ export async function openProject(db: Database, id: string, listener: ProjectLis
       store.forgetHeads();
       await files.load();
       token = claimed;
+      // A failure is reported as any typing's is.
+      if (isLatest) files.change(left.texts, { typed: true }).catch(() => {});
       listener.onRole('writer');
     },
     onLost() {
@@ -85,6 +94,7 @@ export async function openProject(db: Database, id: string, listener: ProjectLis
     },
   });
   if (!token) await files.load();
+  addEventListener('pagehide', onPageHide);
 
   return {
     files,
@@ -103,6 +113,7 @@ export async function openProject(db: Database, id: string, listener: ProjectLis
     close() {
       isOpen = false;
       token = undefined;
+      removeEventListener('pagehide', onPageHide);
       channel.close();
       lock.release();
     },
