@@ -67,7 +67,10 @@ it("takes Seeknal's name, bare commands and SQL at the console", async () => {
   expect((await line('run')).lines?.at(-1)).toMatch('Nothing to run');
   expect((await line("-- a note\nSELECT max(v) FROM ref('source.n');")).table?.rows).toEqual([['24']]);
   expect((await line('SHOW TABLES')).table?.rows).toEqual([['source_n']]);
-  expect((await line('freshet rnu')).errors).toEqual(['Unknown command "rnu". Did you mean "run"?']);
+  for (const slip of ['freshet rnu', 'rnu', 'rnu --all'])
+    expect((await line(slip)).errors).toEqual(['Unknown command "rnu". Did you mean "run"?']);
+  expect((await line('PLAN')).errors).toEqual(['Unknown command "PLAN". Did you mean "plan"?']);
+  expect((await line('END ; SELECT 7')).table?.rows).toEqual([['7']]);
 });
 
 it('loses neither of two snippets that are applied at once', async () => {

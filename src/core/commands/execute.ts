@@ -1,6 +1,6 @@
 /** The one way in for the buttons, the console and the CLI. */
 import { messageOf, UserError } from '../diagnostic';
-import { didYouMean } from '../words';
+import { closest, didYouMean } from '../words';
 import { parseArguments, splitLine } from './arguments';
 import { commandHelp, overview } from './help';
 import type { CommandContext, CommandSpec, Report } from './model';
@@ -48,10 +48,12 @@ export function execute(
   });
 }
 
-/** Whether a console line is a command. Any other is SQL. */
+/** Whether a console line is a command, or one slip away from one. Any other is SQL. */
 export function isCommandLine(line: string): boolean {
   const [first = ''] = line.trim().split(/\s/);
-  return PROGRAM_NAMES.test(line) || Object.hasOwn(COMMANDS, first) || ['help', 'repl'].includes(first);
+  // END is SQL, though one letter from `env`.
+  const isNamed = closest(first, [...Object.keys(COMMANDS), 'help', 'repl'], 1) && first.toLowerCase() !== 'end';
+  return PROGRAM_NAMES.test(line) || Boolean(isNamed);
 }
 
 const CONSOLE_COMMANDS: Commands = {
