@@ -29,6 +29,10 @@ test('a change is tried in an environment, reviewed, promoted and taken back', a
   await expectStatuses(page, { 'transform.heavy': 'fresh' });
   await expectRows(grid(page), [['2']]);
 
+  await page.reload();
+  await expect(page.getByRole('button', { name: 'Environment: dev' })).toBeVisible();
+  await expectRows(grid(page), [['2']]);
+
   await choose('Production');
   await expectStatuses(page, { 'source.plots': 'fresh', 'transform.heavy': 'stale' });
   await expect(node(page, 'transform.heavy')).toContainText('SQL changed');

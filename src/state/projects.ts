@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import { randomId } from '../core/hash';
 import { evaluator } from '../core/inspect/evaluate';
 import type { FileContent, ProjectInfo, ProjectListener } from '../core/library';
-import type { Clock } from '../core/ports';
+import type { Clock, Store } from '../core/ports';
 import { PRODUCTION } from '../core/store/manifest';
 import { NO_EDITS, useEdits } from './edits';
 import { host } from './host';
@@ -69,6 +69,12 @@ export function removeProject(id: string): Promise<void> {
   });
 }
 
+/** The environment that the project was left in, so that a run after a reload does not write to production. */
+async function lastHead(id: string, store: Store): Promise<string> {
+  const head = getPreference<string>(`${id}/head`) ?? PRODUCTION;
+  return head === PRODUCTION || head in (await store.heads()) ? head : PRODUCTION;
+}
+
 /** Closes the open project, and opens this one in the workbench. It resolves with the first survey made. */
 export function openProject(id: string, { clock = SYSTEM_CLOCK } = {}): Promise<void> {
   return inTurn(async () => {
@@ -86,7 +92,7 @@ export function openProject(id: string, { clock = SYSTEM_CLOCK } = {}): Promise<
       python: projectPython(info),
       clock,
       converter: host().converter,
-      head: PRODUCTION,
+      head: await lastHead(id, store),
       lake: host().lake,
       variables: getPreference<Record<string, string>>(`${id}/variables`) ?? {},
     };
@@ -137,6 +143,11 @@ const LISTENER: ProjectListener = {
 useView.subscribe(({ selectedNode, openFile }, before) => {
   const hasMoved = selectedNode !== before.selectedNode || openFile !== before.openFile;
   if (hasMoved && useProject.getState().opened) setPreference(projectKey('view'), { selectedNode, openFile });
+});
+
+useProject.subscribe(({ opened }, { opened: before }) => {
+  const head = opened?.workspace.head;
+  if (head && head !== before?.workspace.head) setPreference(projectKey('head'), head);
 });
 
 addEventListener('beforeunload', (event) => {
