@@ -70,6 +70,12 @@ it('answers every mistake with one JSON object and a failing exit code', async (
   }
 });
 
+it('refuses a definition file too large for a string, by name', async () => {
+  const folder = folderOf({ 'seeknal/huge.yml': '' });
+  truncateSync(join(folder, 'seeknal/huge.yml'), 700_000_000);
+  expect((await freshet(folder, 'run')).errors).toEqual([expect.stringMatching(/^seeknal\/huge\.yml:1: .*1 MB/)]);
+});
+
 it('reads outside the project, by a path or a link, only when allowed to', async () => {
   const outside = join(folderOf({ 'private.csv': 'pin\n1234\n' }), 'private.csv');
   const folder = folderOf({ ...source('far', outside), ...source('linked', 'link.csv') });

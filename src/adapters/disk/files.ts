@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, realpathSync, rmSync, statSync, type Stats }
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { UserError } from '../../core/diagnostic';
 import type { Files } from '../../core/ports';
-import { decodeText } from '../../core/text';
+import { checkTextSize, decodeText } from '../../core/text';
 import { unlessMissing, writeAtomically } from './atomic';
 import { DiskFile } from './disk-file';
 import type { HashCache } from './hash-cache';
@@ -53,7 +53,12 @@ export function diskFiles(folder: string, hashes: HashCache, { allowOutside = fa
       const found = file(path);
       return found && new DiskFile(found.real, found.stats.size);
     },
-    readText: async (path) => unlessMissing(() => decodeText(readFileSync(locate(path)))),
+    async readText(path) {
+      const found = file(path);
+      if (!found) return undefined;
+      checkTextSize(path, found.stats.size);
+      return unlessMissing(() => decodeText(readFileSync(found.real)));
+    },
     async hash(path) {
       const found = file(path);
       return found && hashes.hash(found.real, found.stats);

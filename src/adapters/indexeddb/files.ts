@@ -1,7 +1,7 @@
 import { messageOf } from '../../core/diagnostic';
 import type { FileChanges, FileContent, LiveFiles } from '../../core/library';
 import { isUnder } from '../../core/memory';
-import { decodeText } from '../../core/text';
+import { checkTextSize, decodeText } from '../../core/text';
 import { toBlob } from '../blob';
 import { hashFile, readFiles, stamped, writeFiles } from './file-records';
 import { type Database, type StoredFile } from './schema';
@@ -77,7 +77,9 @@ export class IndexedDbFiles implements LiveFiles {
 
   async readText(path: string): Promise<string | undefined> {
     const content = this.files.get(path)?.content;
-    return content instanceof Blob ? decodeText(new Uint8Array(await content.arrayBuffer())) : content;
+    if (!(content instanceof Blob)) return content;
+    checkTextSize(path, content.size);
+    return decodeText(new Uint8Array(await content.arrayBuffer()));
   }
 
   async hash(path: string): Promise<string | undefined> {

@@ -28,7 +28,9 @@ export async function searchProject(files: Files, query: string, options: Search
   if (!query) return matches;
   const pattern = patternOf(query, options);
   for (const file of (await files.list('')).filter((path) => DEFINITION.test(path))) {
-    for (const [at, line] of ((await files.readText(file)) ?? '').split(/\r?\n/).entries()) {
+    // A file too large to read, such as a database dump, is data.
+    const content = (await files.readText(file).catch(() => '')) ?? '';
+    for (const [at, line] of content.split(/\r?\n/).entries()) {
       for (const { 0: text, index } of line.matchAll(pattern)) {
         const before = line.slice(Math.max(0, index - CONTEXT), index).trimStart();
         const after = line.slice(index + text.length, index + text.length + 2 * CONTEXT);
