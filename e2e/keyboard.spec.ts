@@ -2,6 +2,8 @@ import { readFile } from 'node:fs/promises';
 import type { Locator, Page } from '@playwright/test';
 import { editor, expectEditorText } from './support/editor';
 import { expectOrigin, expectRows, grid, preview } from './support/grid';
+import { reach } from './support/keyboard';
+import { expectFigures, expectPassed, expectStep, goals, lesson } from './support/lesson';
 import { expect, test } from './support/test';
 import { expectStatuses, node, runButton, seedProject } from './support/workbench';
 
@@ -13,16 +15,6 @@ const TOTALS = [
 
 async function press(page: Page, ...keys: string[]) {
   for (const key of keys) await page.keyboard.press(key);
-}
-
-/** Presses a key until the target has the focus, so the test does not depend on how many stops lie between. */
-async function reach(target: Locator, key = 'Tab') {
-  await expect(target).toBeVisible();
-  for (let presses = 0; presses < 30; presses += 1) {
-    if (await target.evaluate((element) => element === document.activeElement)) break;
-    await target.page().keyboard.press(key);
-  }
-  await expect(target).toBeFocused();
 }
 
 async function expectFocusRing(target: Locator) {
@@ -122,5 +114,61 @@ test('a file becomes a pipeline, and its result a download, by keyboard alone', 
     await press(page, 'Delete');
     await expect(node(page, 'transform.by_town')).toBeHidden();
     await expectFocusRing(node(page, 'source.rain'));
+  });
+});
+
+test('a chapter is taken by keyboard alone, and the focus never falls out of the lesson', async ({ page }) => {
+  const button = (name: string) => lesson(page).getByRole('button', { name, exact: true });
+  const focused = lesson(page).locator(':focus');
+  async function use(target: Locator, ...keys: string[]) {
+    await expect(target).toBeEnabled();
+    const isBehind = await target.evaluate(
+      (element) => element.compareDocumentPosition(document.activeElement!) & Node.DOCUMENT_POSITION_FOLLOWING,
+    );
+    await reach(target, isBehind ? 'Shift+Tab' : 'Tab');
+    await press(page, ...keys);
+    await expect(goals(page)).toHaveAttribute('aria-busy', 'false');
+    await expect(focused).toHaveCount(1);
+  }
+  async function goOnTo(title: string) {
+    await expectPassed(page);
+    await use(button('Next step'), 'Enter');
+    await expectStep(page, title);
+    await expect(focused).toHaveCount(1);
+  }
+  await page.goto('./#/learn/backfills-and-late-data');
+  await expectStep(page, 'Everything, every morning');
+
+  await test.step('the simulator and a question', async () => {
+    await use(button('Next day'), 'Enter');
+    await expectFigures(page, ['3,436', '3,737', '11 Oct']);
+    await press(page, 'ControlOrMeta+Enter');
+    await use(button('All 3,737'), 'Space');
+  });
+
+  await test.step('a hint and the solution', async () => {
+    await goOnTo('Cut the table into days');
+    await use(button('Hint'), 'Enter');
+    await expect(lesson(page).getByRole('note')).toHaveCount(1);
+    await reach(button('Solution'));
+    await press(page, 'Enter');
+    await reach(page.getByRole('button', { name: 'Apply the solution' }));
+    await press(page, 'Enter');
+    await expectPassed(page);
+    await expect(focused).toHaveCount(1);
+  });
+
+  await test.step('a late file and the look-back', async () => {
+    await goOnTo('The watermark');
+    await use(button('The 11th and the 12th'), 'Enter');
+    await use(button('Next day'), 'Enter');
+    await press(page, 'ControlOrMeta+Enter');
+    await goOnTo('A file comes late');
+    await use(button('Deliver'), 'Enter');
+    await press(page, 'ControlOrMeta+Enter');
+    await goOnTo('Look back a little');
+    await use(lesson(page).getByLabel('Look-back'), '3');
+    await press(page, 'ControlOrMeta+Enter');
+    await expectPassed(page);
   });
 });

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Locator, Page } from '@playwright/test';
 import { strToU8, zipSync } from 'fflate';
 import { checkScreen } from './support/check-screen';
+import { reach } from './support/keyboard';
 import {
   applySolution,
   chapterMenu,
@@ -22,14 +22,6 @@ import {
 } from './support/lesson';
 import { expect, test } from './support/test';
 import { enter, expectStatuses, node, run, seedProject, setEditorText, transformYaml } from './support/workbench';
-
-async function tabTo(page: Page, target: Locator, key = 'Tab') {
-  await expect(target).toBeVisible();
-  for (let presses = 0; presses < 40 && !(await target.evaluate((it) => it === document.activeElement)); presses += 1) {
-    await page.keyboard.press(key);
-  }
-  await expect(target).toBeFocused();
-}
 
 test('a chapter keeps its own project and progress', async ({ page }) => {
   await seedProject(page, { 'seeknal/transforms/mine.yml': transformYaml('mine', 'SELECT 1 AS n') });
@@ -210,15 +202,15 @@ test("a teacher's chapter loads from a zip or a link", async ({ page, guard }) =
   });
 
   await test.step('it can be taken by keyboard alone', async () => {
-    await tabTo(page, page.getByRole('group', { name: /^Nodes/ }));
+    await reach(page.getByRole('group', { name: /^Nodes/ }));
     await page.keyboard.press('ArrowDown');
     await expect(node(page, 'source.birds')).toBeFocused();
     await page.keyboard.press('Enter');
-    await tabTo(page, lesson(page).getByRole('button', { name: 'Predict these' }), 'Shift+Tab');
+    await reach(lesson(page).getByRole('button', { name: 'Predict these' }), 'Shift+Tab');
     await page.keyboard.press('Enter');
     await page.keyboard.press('ControlOrMeta+Enter');
     await expectPassed(page);
-    await tabTo(page, lesson(page).getByRole('button', { name: 'Finish' }));
+    await reach(lesson(page).getByRole('button', { name: 'Finish' }));
     await page.keyboard.press('Enter');
     await expect(page.getByRole('link', { name: 'Birds' })).toContainText('1 of 1 done');
   });
