@@ -1,6 +1,6 @@
 /** Chapters 4 and 5 with no hint and no solution: only what the lesson says to do. */
 import type { Page } from '@playwright/test';
-import { checkScreen } from './support/check-screen';
+import { checkScreen } from '../support/check-screen';
 import {
   codeBlock,
   editorText,
@@ -14,9 +14,9 @@ import {
   predict,
   press,
   simulate,
-} from './support/lesson';
-import { expect, test } from './support/test';
-import { expectStatuses, node, run, setEditorText } from './support/workbench';
+} from '../support/lesson';
+import { expect, test } from '../support/test';
+import { expectStatuses, node, run, setEditorText } from '../support/workbench';
 
 test.slow();
 

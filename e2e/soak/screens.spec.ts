@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
-import { checkScreen, FLOATING, FRESHET_SCREENSHOTS } from './support/check-screen';
-import { TOURS } from './support/screens';
-import { expect, test } from './support/test';
+import { checkScreen, FLOATING, FRESHET_SCREENSHOTS } from '../support/check-screen';
+import { TOURS } from '../support/screens';
+import { expect, test } from '../support/test';
 
 /** Closes whatever floats over the workbench. */
 async function clearAway(page: Page) {
