@@ -70,6 +70,8 @@ test('files of three formats become a six-node pipeline, whose result goes out a
       ['P1', '40'],
       ['P3', '7'],
     ]);
+    const notices = page.getByRole('region', { name: 'Notifications' }).getByRole('status');
+    expect(await notices.filter({ hasNotText: 'stock.parquet' }).count(), 'older notices of an undo').toBe(0);
   });
 
   await test.step('three drafts are previewed and applied', async () => {
@@ -192,3 +194,28 @@ test('a folder of daily files becomes one source, and one of different tables a 
   await expectSource(page, 'rain', [['4'], ['6']]);
   await expectStatuses(page, { 'source.people': 'stale', 'source.tills': 'stale' });
 });
+
+for (const moment of ['dragenter', 'dragover']) {
+  test(`a drop is taken when what lay under the pointer goes away on ${moment}`, async ({ page }, info) => {
+    writeFileSync(info.outputPath('rain.csv'), 'mm\n4\n');
+    await seedProject(page, {});
+    const browser = await page.context().newCDPSession(page);
+    const data = { items: [], files: [info.outputPath('rain.csv')], dragOperationsMask: 1 };
+    const drag = (type: 'dragEnter' | 'dragOver' | 'drop') =>
+      browser.send('Input.dispatchDragEvent', { type, x: 600, y: 20, data });
+    await drag('dragEnter');
+    await drag('dragOver');
+
+    // As a pane's placeholder does when the pane has loaded.
+    await page.evaluate((type) => {
+      const cover = document.body.appendChild(document.createElement('div'));
+      Object.assign(cover.style, { position: 'fixed', inset: '0' });
+      addEventListener(type, () => cover.remove(), { capture: true });
+    }, moment);
+    if (moment === 'dragover') await drag('dragOver');
+    await drag('drop');
+
+    await expectSource(page, 'rain', [['4']]);
+    await expect(page.getByText('Drop to add')).toBeHidden();
+  });
+}

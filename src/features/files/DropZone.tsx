@@ -5,6 +5,8 @@ import { addFiles } from './add-files';
 import { chosenFrom, droppedFiles } from './choose-files';
 import styles from './DropZone.module.css';
 
+const DRAG_EVENTS = ['dragenter', 'dragover', 'dragleave', 'drop'];
+
 /** The folder of the tree's row under the pointer. */
 function folderAt({ target }: DragEvent): string | undefined {
   return target instanceof Element
@@ -18,20 +20,24 @@ export function DropZone(): ReactNode {
   usePastedCells();
 
   useEffect(() => {
+    const listening = new AbortController();
+    function listenOn(target: EventTarget | null): void {
+      for (const type of DRAG_EVENTS)
+        target?.addEventListener(type, onDrag as EventListener, { capture: true, signal: listening.signal });
+    }
     function onDrag(event: DragEvent): void {
       if (!event.dataTransfer?.types.includes('Files')) return;
       // Left alone, the browser would open the file in place of the page, and the editor would paste its name.
       event.preventDefault();
       event.stopPropagation();
+      // If the element under the pointer is removed meanwhile, its events no longer reach the window.
+      listenOn(event.target);
       const folder = folderAt(event);
       if (event.type === 'drop') void addFiles(droppedFiles(event.dataTransfer), folder);
-      const isOver = event.type === 'dragover' || (event.type === 'dragleave' && event.relatedTarget !== null);
+      const isOver = event.type === 'dragleave' ? event.relatedTarget !== null : event.type !== 'drop';
       setDrag((before) => (!isOver ? undefined : before && before.folder === folder ? before : { folder }));
     }
-    const listening = new AbortController();
-    for (const type of ['dragover', 'dragleave', 'drop'] as const) {
-      addEventListener(type, onDrag, { capture: true, signal: listening.signal });
-    }
+    listenOn(window);
     return () => listening.abort();
   }, []);
 
