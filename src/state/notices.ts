@@ -44,12 +44,14 @@ let lastId = 0;
 
 export const useNotices = create<Notices>(() => ({ toasts: [], questions: [] }));
 
+const reportsStep = ({ tone, action }: Toast): boolean =>
+  tone === 'success' || ['Undo', 'Redo'].includes(action?.label ?? '');
+
 export function toast(message: string, options: Pick<Toast, 'tone' | 'action'> = {}): void {
-  useNotices.setState(({ toasts }) => ({
-    toasts: [...toasts.filter((shown) => shown.message !== message), { id: ++lastId, message, ...options }].slice(
-      -MOST_TOASTS,
-    ),
-  }));
+  const added = { id: ++lastId, message, ...options };
+  // Only the newest finished step is reported: a pile of them would cover the results' buttons.
+  const stays = (shown: Toast): boolean => shown.message !== message && !(reportsStep(shown) && reportsStep(added));
+  useNotices.setState(({ toasts }) => ({ toasts: [...toasts.filter(stays), added].slice(-MOST_TOASTS) }));
 }
 
 export function toastError(error: unknown): void {
