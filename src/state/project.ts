@@ -95,8 +95,9 @@ export function refreshSurvey(): Promise<void> {
 
 async function surveyUntilCurrent(): Promise<void> {
   let outcome: Partial<ProjectState> = {};
-  // Changes made in one go share a survey, and one that is overtaken by an edit is never shown.
-  await Promise.resolve();
+  // In a task of its own, so that changes made in one go share a survey and a keystroke does not wait for it.
+  await new Promise((resolve) => setTimeout(resolve));
+  // A survey that is overtaken by an edit is never shown.
   while (isOutdated) {
     isOutdated = false;
     const workspace = useProject.getState().opened?.workspace;

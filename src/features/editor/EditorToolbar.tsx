@@ -1,5 +1,5 @@
 import { Ellipsis } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { IconButton } from '../../ui/Button';
 import { Menu } from '../../ui/Menu';
 import { Toolbar } from '../../ui/Toolbar';
@@ -20,7 +20,7 @@ interface EditorToolbarProps {
   mode: Mode | undefined;
 }
 
-export function EditorToolbar({ path, mode }: EditorToolbarProps): ReactNode {
+export const EditorToolbar = memo(function EditorToolbar({ path, mode }: EditorToolbarProps): ReactNode {
   const title = (
     <span className={styles.name} title={path}>
       {path.slice(path.lastIndexOf('/') + 1)}
@@ -40,4 +40,4 @@ export function EditorToolbar({ path, mode }: EditorToolbarProps): ReactNode {
       )}
     </Toolbar>
   );
-}
+});

@@ -1,4 +1,5 @@
 import { useMemo, useState, type KeyboardEvent } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { useProject } from '../../state/project';
 import { openFile, useView } from '../../state/view';
 import { fileAction } from './menus';
@@ -14,13 +15,11 @@ export interface Tree {
 }
 
 export function useTree(): Tree {
-  const files = useProject((state) => state.files);
-  // As text, so that typing in a file does not sort the tree again.
-  const paths = useMemo(() => JSON.stringify([...files.keys()]), [files]);
+  const paths = useProject(useShallow(({ files }) => [...files.keys()]));
   const shown = useView((view) => view.openFile);
   const [closed, setClosed] = useState<ReadonlySet<string>>(new Set());
   const [activePath, setActivePath] = useState(shown);
-  const rows = useMemo(() => treeRows(JSON.parse(paths) as string[], closed), [paths, closed]);
+  const rows = useMemo(() => treeRows(paths, closed), [paths, closed]);
 
   // A file that is opened from elsewhere comes into sight.
   const [lastShown, setLastShown] = useState(shown);
