@@ -32,8 +32,13 @@ const view = (page: Page, name: string) => editor(page).getByRole('radio', { nam
 async function expectHover(page: Page, over: string, text: string) {
   await page.mouse.move(0, 0);
   await page.mouse.click(...(await pointAt(page, over)));
-  await page.mouse.move(...((await pointAt(page, over)).map((at) => at + 1) as [number, number]));
-  await expect(page.locator('.monaco-hover:visible')).toContainText(text);
+  // Monaco takes a move onto a line that it is redrawing for leaving the editor. A hand never sends just one.
+  await expect(async () => {
+    const [x, y] = await pointAt(page, over);
+    await page.mouse.move(x + 1, y);
+    await page.mouse.move(x, y);
+    await expect(page.locator('.monaco-hover:visible')).toContainText(text, { timeout: 2000 });
+  }).toPass({ timeout: 45_000 });
   await page.keyboard.press('Escape');
 }
 
@@ -66,8 +71,9 @@ test('the editor helps to write a transform', async ({ page }) => {
     await suggestion(page, 'transform').click();
     await keyboard.type('FROM input_0 o SELECT o.');
     await expect(suggestion(page, 'amount')).toContainText('BIGINT');
-    await keyboard.type('to');
-    await keyboard.press('Tab');
+    await keyboard.type('t');
+    // Sent together, as by a quick typist: Tab must choose among the matches of both letters.
+    await Promise.all([keyboard.press('o'), keyboard.press('Tab')]);
     await keyboard.type(', uppe');
     await suggestion(page, 'upper').click();
     await keyboard.type('(town)');

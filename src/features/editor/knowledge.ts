@@ -50,20 +50,33 @@ function foresee(survey: Survey, node: Node): Promise<unknown> | undefined {
   return work;
 }
 
-/** `now` gives what is known at each call, which is all there is to know once `learned` has resolved. */
-export async function knowledgeOf(path: string): Promise<{ now(): Knowledge; learned: Promise<unknown> }> {
-  const survey = await currentSurvey();
+function knowledgeIn(survey: Survey, path: string): Knowledge {
   const node = nodeInFile(survey, path);
   const { variables } = opened().workspace;
   const paths = [...useProject.getState().files.keys()];
-  const staleInputs = (node?.inputs ?? []).flatMap((id) => staleNode(survey, id) ?? []);
   function columnsOf(id: string): readonly Column[] | undefined {
     const stale = staleNode(survey, id);
     return (stale && foreseen.get(stale)) ?? survey.records[id]?.result?.columns;
   }
+  return { project: survey.project, now: survey.now, file: path, node, variables, paths, functions, columnsOf };
+}
+
+async function learn(path: string): Promise<unknown> {
+  const survey = await currentSurvey();
+  const staleInputs = (nodeInFile(survey, path)?.inputs ?? []).flatMap((id) => staleNode(survey, id) ?? []);
+  return Promise.all([loadFunctions(), ...staleInputs.map((input) => foresee(survey, input))]);
+}
+
+/**
+ * `now` gives what is known at each call, which is all there is to know once `learned` has resolved. It does not wait
+ * for the last keystroke's survey, or a quick Tab would choose from the list of the keystroke before.
+ */
+export async function knowledgeOf(path: string): Promise<{ now(): Knowledge; learned: Promise<unknown> }> {
+  const first = useProject.getState().survey ?? (await currentSurvey());
   return {
-    now: () => ({ project: survey.project, now: survey.now, file: path, node, variables, paths, functions, columnsOf }),
-    learned: Promise.all([loadFunctions(), ...staleInputs.map((input) => foresee(survey, input))]),
+    now: () => knowledgeIn(useProject.getState().survey ?? first, path),
+    // A banner reports a survey that fails.
+    learned: learn(path).catch(() => {}),
   };
 }
 

@@ -1,7 +1,7 @@
 /** Hover and go to definition. */
 import { explain } from '../../../core/assist/assist';
 import type { Explanation } from '../../../core/assist/knowledge';
-import { opened } from '../../../state/project';
+import { currentSurvey, opened } from '../../../state/project';
 import { knowledgeOf, probeType } from '../knowledge';
 import { languages, type editor, type IMarkdownString, type IPosition } from './api';
 import { cursorAt, documentOf, openDocument, rangeOf, rangeOfPlace } from './documents';
@@ -14,6 +14,7 @@ async function explainAt(model: editor.ITextModel, position: IPosition): Promise
   const path = documentOf(model.uri)?.path;
   if (path === undefined) return undefined;
   const cursor = cursorAt(model, position);
+  await currentSurvey();
   const { now, learned } = await knowledgeOf(path);
   const known = explain(cursor, now());
   if (known) return known;
